@@ -1,0 +1,55 @@
+"""Everything that reaches into dbt-core. dbt calls its plugin interface experimental, so it stays here."""
+
+import traceback
+from collections.abc import Iterator
+from functools import partial
+from typing import Any
+
+from dbt.adapters.factory import get_adapter
+from dbt.config.runtime import RuntimeConfig
+from dbt.context.context_config import BaseContextConfigGenerator
+from dbt.plugins.manager import dbtPlugin
+from dbt_common.exceptions import DbtRuntimeError
+
+from dbt_clinical_eval import __version__
+
+_all_host_configs = BaseContextConfigGenerator._active_project_configs
+
+
+def host_configs(self: Any, fqn: list[str], resource_type: Any) -> Iterator[dict[str, Any]]:
+    """Keep a host's project-wide defaults off this package's models: a Python model cannot be a view.
+
+    What the host sets under `models: clinical_eval:` still applies.
+    """
+    for depth, config in enumerate(_all_host_configs(self, fqn, resource_type)):
+        blanket = ("materialized", "schema") if depth == 0 and fqn[0] == "clinical_eval" else ()
+        yield {key: value for key, value in config.items() if key not in blanket}
+
+
+class PythonRunner:
+    """What the package's macros see as `adapter.config.clinical_eval_python`."""
+
+    version = __version__
+
+    def __init__(self, config: RuntimeConfig) -> None:
+        self._config = config
+
+    def run(self, compiled_code: str, path: str, relation: str) -> int:
+        """Run a Python model in dbt's process, store its frame as the new table `relation`, count its rows."""
+        from dbt_clinical_eval import transfer
+
+        adapter = get_adapter(self._config)
+        module: dict[str, Any] = {}
+        try:
+            exec(compile(compiled_code, path, "exec"), module)
+            frame = module["model"](module["dbtObj"](partial(transfer.read, adapter)), None)
+            transfer.write(adapter, frame, relation)
+        except Exception as error:
+            raise DbtRuntimeError(f"Python model failed:\n{traceback.format_exc()}") from error
+        return len(frame)
+
+
+class ClinicalEvalPlugin(dbtPlugin):
+    def initialize(self) -> None:
+        RuntimeConfig.clinical_eval_python = property(PythonRunner)  # type: ignore[attr-defined]
+        BaseContextConfigGenerator._active_project_configs = host_configs  # type: ignore[method-assign]
