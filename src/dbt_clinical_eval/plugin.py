@@ -41,7 +41,7 @@ class PythonRunner:
         adapter = get_adapter(self._config)
         module: dict[str, Any] = {}
         try:
-            exec(compile(compiled_code, path, "exec"), module)
+            exec(compile(compiled_code, path, "exec"), module)  # noqa: S102 (the model is the code to run)
             frame = module["model"](module["dbtObj"](partial(transfer.read, adapter)), None)
             transfer.write(adapter, frame, relation)
         except Exception as error:
