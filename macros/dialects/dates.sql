@@ -12,6 +12,14 @@
     date_add({{ date }}, cast({{ days }} as integer))
 {%- endmacro %}
 
+{% macro snowflake__add_days(date, days) -%}
+    dateadd(day, cast({{ days }} as integer), {{ date }})
+{%- endmacro %}
+
+{% macro bigquery__add_days(date, days) -%}
+    date_add({{ date }}, interval cast({{ days }} as int64) day)
+{%- endmacro %}
+
 {% macro days_since_1970(date) -%}
     {{ clinical_eval.as_float(adapter.dispatch('days_since_1970', 'clinical_eval')(date)) }}
 {%- endmacro %}
@@ -24,6 +32,14 @@
     unix_date({{ date }})
 {%- endmacro %}
 
+{% macro snowflake__days_since_1970(date) -%}
+    datediff(day, cast('1970-01-01' as date), {{ date }})
+{%- endmacro %}
+
+{% macro bigquery__days_since_1970(date) -%}
+    unix_date({{ date }})
+{%- endmacro %}
+
 {# The date of text in the form YYYY-MM-DD, or null when the calendar has no such day. #}
 {% macro try_date(text) -%}
     {{ return(adapter.dispatch('try_date', 'clinical_eval')(text)) }}
@@ -31,6 +47,14 @@
 
 {% macro default__try_date(text) -%}
     try_cast({{ text }} as date)
+{%- endmacro %}
+
+{% macro snowflake__try_date(text) -%}
+    try_to_date({{ text }}, 'YYYY-MM-DD')
+{%- endmacro %}
+
+{% macro bigquery__try_date(text) -%}
+    safe_cast({{ text }} as date)
 {%- endmacro %}
 
 {# PostgreSQL has no safe cast before version 16, so the pattern spells out the calendar. #}

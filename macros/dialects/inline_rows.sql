@@ -20,14 +20,37 @@
         {%- for name, kind in columns.items() %}
         cast(literals.{{ name }} as {{ clinical_eval.sql_type(kind) }}) as {{ name }}{{ ',' if not loop.last }}
         {%- endfor %}
-    from {{ adapter.dispatch('literal_table', 'clinical_eval')(columns | list, literals) }}
+    from {{ adapter.dispatch('literal_table', 'clinical_eval')(columns, literals) }}
     {{ 'where 1 = 0' if not rows }}
 {%- endmacro %}
 
-{% macro default__literal_table(names, rows) -%}
+{% macro default__literal_table(columns, rows) -%}
     (values
         {%- for row in rows %}
         ({{ row | join(', ') }}){{ ',' if not loop.last }}
         {%- endfor %}
-    ) as literals ({{ names | join(', ') }})
+    ) as literals ({{ columns | join(', ') }})
+{%- endmacro %}
+
+{# BigQuery and Redshift have no list of values to select from, and guess the type of a bare null. #}
+{% macro bigquery__literal_table(columns, rows) -%}
+    unnest([
+        {%- for row in rows %}
+        struct({{ clinical_eval.typed_cells(columns, row) }}){{ ',' if not loop.last }}
+        {%- endfor %}
+    ]) as literals
+{%- endmacro %}
+
+{% macro redshift__literal_table(columns, rows) -%}
+    (
+        {%- for row in rows %}
+        select {{ clinical_eval.typed_cells(columns, row) }}{{ ' union all' if not loop.last }}
+        {%- endfor %}
+    ) as literals
+{%- endmacro %}
+
+{% macro typed_cells(columns, row) -%}
+    {%- for name, kind in columns.items() -%}
+        cast({{ row[loop.index0] }} as {{ clinical_eval.sql_type(kind) }}) as {{ name }}{{ ', ' if not loop.last }}
+    {%- endfor -%}
 {%- endmacro %}

@@ -13,6 +13,19 @@
     {{ return("'" ~ text.replace('\\', '\\\\').replace("'", "\\'").replace('${', '$\\{') ~ "'") }}
 {%- endmacro %}
 
+{% macro snowflake__text_literal(text) -%}
+    {{ return(clinical_eval.default__text_literal(text.replace('\\', '\\\\'))) }}
+{%- endmacro %}
+
+{% macro redshift__text_literal(text) -%}
+    {{ return(clinical_eval.snowflake__text_literal(text)) }}
+{%- endmacro %}
+
+{% macro bigquery__text_literal(text) -%}
+    {% set escaped = text.replace('\\', '\\\\').replace("'", "\\'") %}
+    {{ return("'" ~ escaped.replace('\n', '\\n').replace('\r', '\\r') ~ "'") }}
+{%- endmacro %}
+
 {# Through text, so that no engine reads it as a decimal first. #}
 {% macro number_literal(number) -%}
     {{ return(clinical_eval.as_float('null' if number is none else "'" ~ number ~ "'")) }}
@@ -29,6 +42,11 @@
 
 {% macro spark__trimmed(text) -%}
     btrim({{ text }}, ' \t\n\r\u00a0')
+{%- endmacro %}
+
+{# Redshift's chr is documented for ASCII alone. #}
+{% macro redshift__trimmed(text) -%}
+    btrim({{ text }}, ' ' || chr(9) || chr(10) || chr(13) || '{{ '\u00a0' }}')
 {%- endmacro %}
 
 {# Patterns are anchored by their callers and keep to POSIX extended syntax. #}
@@ -48,17 +66,43 @@
     ({{ text }} rlike {{ pattern }})
 {%- endmacro %}
 
+{% macro snowflake__matches(text, pattern) -%}
+    regexp_like({{ text }}, {{ pattern }})
+{%- endmacro %}
+
+{% macro bigquery__matches(text, pattern) -%}
+    regexp_contains({{ text }}, {{ pattern }})
+{%- endmacro %}
+
 {# The text of a pattern's numbered group; null when it is empty or the pattern does not match. #}
 {% macro matched_group(text, pattern, group) -%}
-    nullif({{ adapter.dispatch('matched_group', 'clinical_eval')(text, clinical_eval.text_literal(pattern), group) }}, '')
+    nullif({{ adapter.dispatch('matched_group', 'clinical_eval')(text, pattern, group) }}, '')
 {%- endmacro %}
 
 {% macro default__matched_group(text, pattern, group) -%}
-    regexp_extract({{ text }}, {{ pattern }}, {{ group }})
+    regexp_extract({{ text }}, {{ clinical_eval.text_literal(pattern) }}, {{ group }})
 {%- endmacro %}
 
 {% macro postgres__matched_group(text, pattern, group) -%}
-    (regexp_match({{ text }}, {{ pattern }}))[{{ group }}]
+    (regexp_match({{ text }}, {{ clinical_eval.text_literal(pattern) }}))[{{ group }}]
+{%- endmacro %}
+
+{% macro snowflake__matched_group(text, pattern, group) -%}
+    regexp_substr({{ text }}, {{ clinical_eval.text_literal(pattern) }}, 1, 1, 'e', {{ group }})
+{%- endmacro %}
+
+{% macro bigquery__matched_group(text, pattern, group) -%}
+    regexp_extract({{ text }}, {{ clinical_eval.one_group_pattern(pattern, group) }})
+{%- endmacro %}
+
+{% macro redshift__matched_group(text, pattern, group) -%}
+    regexp_substr({{ text }}, {{ clinical_eval.one_group_pattern(pattern, group) }}, 1, 1, 'pe')
+{%- endmacro %}
+
+{# BigQuery and Redshift extract one group only, so the others stop capturing. Every ( must open a group. #}
+{% macro one_group_pattern(pattern, group) -%}
+    {% set pieces = pattern.split('(') %}
+    {{ return(clinical_eval.text_literal(pieces[:group] | join('(?:') ~ '(' ~ pieces[group:] | join('(?:'))) }}
 {%- endmacro %}
 
 {# Text that sorts by code point, whatever the database's locale. #}
@@ -74,6 +118,10 @@
     ({{ text }}) collate "C"
 {%- endmacro %}
 
+{% macro redshift__sortable(text) -%}
+    {{ text }}
+{%- endmacro %}
+
 {# The least spelling by code point, in the database's own collation again. #}
 {% macro first_text(text) -%}
     {{ return(adapter.dispatch('first_text', 'clinical_eval')(text)) }}
@@ -87,12 +135,20 @@
     (min(({{ text }}) collate "C") collate "default")
 {%- endmacro %}
 
+{% macro redshift__first_text(text) -%}
+    min({{ text }})
+{%- endmacro %}
+
 {% macro md5_hex(text) -%}
     {{ return(adapter.dispatch('md5_hex', 'clinical_eval')(text)) }}
 {%- endmacro %}
 
 {% macro default__md5_hex(text) -%}
     md5({{ text }})
+{%- endmacro %}
+
+{% macro bigquery__md5_hex(text) -%}
+    to_hex(md5({{ text }}))
 {%- endmacro %}
 
 {# The first 60 bits of the MD5: the same number on every engine. #}
@@ -110,6 +166,18 @@
 
 {% macro spark__hash_number(text) -%}
     cast(conv(substr(md5({{ text }}), 1, 15), 16, 10) as bigint)
+{%- endmacro %}
+
+{% macro snowflake__hash_number(text) -%}
+    to_number(substr(md5({{ text }}), 1, 15), 'XXXXXXXXXXXXXXX')
+{%- endmacro %}
+
+{% macro bigquery__hash_number(text) -%}
+    cast('0x' || substr(to_hex(md5({{ text }})), 1, 15) as int64)
+{%- endmacro %}
+
+{% macro redshift__hash_number(text) -%}
+    strtol(substring(md5({{ text }}), 1, 15), 16)
 {%- endmacro %}
 
 {# A quicker hash of 60 bits or more, for join keys that never leave the engine. #}

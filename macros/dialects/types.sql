@@ -12,6 +12,15 @@
     {{ return({'text': 'string', 'int': 'bigint', 'float': 'double'}) }}
 {%- endmacro %}
 
+{% macro bigquery__sql_types() -%}
+    {{ return({'text': 'string', 'int': 'int64', 'float': 'float64'}) }}
+{%- endmacro %}
+
+{# Redshift's text holds 256 bytes. #}
+{% macro redshift__sql_types() -%}
+    {{ return({'text': 'varchar(65535)', 'int': 'bigint', 'float': 'double precision'}) }}
+{%- endmacro %}
+
 {% macro as_float(value) -%}
     cast({{ value }} as {{ clinical_eval.sql_type('float') }})
 {%- endmacro %}
@@ -53,4 +62,12 @@
         {{ return(kind) }}
     {% endfor %}
     {{ return('other') }}
+{%- endmacro %}
+
+{# Snowflake's integers are numbers of scale 0, and its float has 8 bytes. #}
+{% macro snowflake__column_kind(data_type) -%}
+    {% if modules.re.match('^number[(][0-9]+, ?0[)]$', data_type) %}
+        {{ return('integer') }}
+    {% endif %}
+    {{ return('double' if data_type == 'float' else clinical_eval.default__column_kind(data_type)) }}
 {%- endmacro %}

@@ -1,5 +1,6 @@
 """Everything that reaches into dbt-core. dbt calls its plugin interface experimental, so it stays here."""
 
+import re
 import traceback
 from collections.abc import Iterator
 from functools import partial
@@ -17,13 +18,17 @@ _all_host_configs = BaseContextConfigGenerator._active_project_configs
 
 
 def host_configs(self: Any, fqn: list[str], resource_type: Any) -> Iterator[dict[str, Any]]:
-    """Keep a host's project-wide defaults off this package's models: a Python model cannot be a view.
+    """Keep a host's project-wide defaults, which outrank even a model's own config, off this package.
 
+    A Python model cannot be a view, and a grant meant for marts must not open patient-level tables.
     What the host sets under `models: clinical_eval:` still applies.
     """
-    for depth, config in enumerate(_all_host_configs(self, fqn, resource_type)):
-        blanket = ("materialized", "schema") if depth == 0 and fqn[0] == "clinical_eval" else ()
-        yield {key: value for key, value in config.items() if key not in blanket}
+    project_wide, *specific = _all_host_configs(self, fqn, resource_type)
+    if fqn[0] == "clinical_eval":
+        is_result = re.match("clinical_eval__(?!restricted_)", fqn[-1])
+        ignored = {"materialized", "schema"} if is_result else {"materialized", "schema", "grants"}
+        project_wide = {key: value for key, value in project_wide.items() if key not in ignored}
+    return iter([project_wide, *specific])
 
 
 class PythonRunner:
@@ -41,7 +46,7 @@ class PythonRunner:
         adapter = get_adapter(self._config)
         module: dict[str, Any] = {}
         try:
-            exec(compile(compiled_code, path, "exec"), module)  # noqa: S102 (the model is the code to run)
+            exec(compile(compiled_code, path, "exec"), module)
             frame = module["model"](module["dbtObj"](partial(transfer.read, adapter)), None)
             transfer.write(adapter, frame, relation)
         except Exception as error:

@@ -13,3 +13,13 @@
         {% do adapter.rename_relation(replacement, table) %}
     {% endif %}
 {% endmacro %}
+
+{# The storage clause of a `create table` that the package writes itself. #}
+{% macro table_format() -%}
+    {{ 'using ' ~ config.get('file_format', 'parquet') if target.type == 'spark' }}
+{%- endmacro %}
+
+{# How a view names a table beside it. DuckDB calls a database after its file, which may be renamed or copied. #}
+{% macro within_view(relation) -%}
+    {{ relation.include(database=false) if target.type == 'duckdb' else relation }}
+{%- endmacro %}
