@@ -78,3 +78,9 @@
             * (3600 * {{ group.zone_hour }} + 60 * {{ group.zone_minute }})
     end
 {%- endmacro %}
+
+{# The distinct formats of the study's date variables; '' stands for none. #}
+{% macro study_date_formats() -%}
+    {% set variables = clinical_eval.study().variables.values() | selectattr('type', 'eq', 'date') %}
+    {{ return(variables | map(attribute='date_format') | map('default', '', true) | unique(case_sensitive=true) | list) }}
+{%- endmacro %}

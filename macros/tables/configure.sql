@@ -1,45 +1,39 @@
-{#
-    The configuration of a SQL model. It is set in the model because a host's top-level +materialized,
-    +schema and +grants would override the package's dbt_project.yml.
-    kind: result, restricted (patient-level, for users), working or demo.
-#}
+{# The configuration of a SQL model. kind: result, restricted (patient-level, for users), working or demo. #}
 {% macro configure(kind, materialized='table') -%}
-    {%- set raw = clinical_eval.raw_study() -%}
-    {%- set for_users = kind in ['result', 'restricted'] -%}
     {%- if execute -%}
-        {%- do clinical_eval.refuse_inherited_grants() if kind in ['restricted', 'working'] -%}
+        {%- do clinical_eval.check_materialization(materialized) if kind != 'demo' -%}
+        {%- do clinical_eval.restrict_grants(kind) if kind in ['restricted', 'working'] -%}
     {%- elif kind == 'demo' -%}
         {%- do config(enabled=clinical_eval.is_demo(), materialized=materialized, tags=['clinical_eval_sql']) -%}
     {%- else -%}
+        {%- set raw = clinical_eval.raw_study() -%}
         {%- do config(
             enabled=raw is not none,
             materialized=materialized,
-            schema='clinical_eval' if kind == 'result' else 'clinical_eval_restricted',
             tags=['clinical_eval_sql'],
             meta={'study_fingerprint': local_md5(raw | string)},
-            persist_docs={'relation': for_users, 'columns': for_users},
+            persist_docs={'relation': kind != 'working', 'columns': kind != 'working'},
         ) -%}
-        {%- if kind == 'result' -%}
-            {%- do config(pre_hook='{{ clinical_eval.stop_on_problems() }}') -%}
-        {%- elif target.type != 'duckdb' -%}
-            {%- set readers = clinical_eval.raw_setting('restricted_readers') if for_users else none -%}
-            {%- do config(grants={clinical_eval.read_privilege(): readers or []}) -%}
-        {%- endif -%}
+        {%- do config(pre_hook='{{ clinical_eval.stop_on_problems() }}') if kind == 'result' -%}
     {%- endif -%}
 {%- endmacro %}
 
-{% macro read_privilege() -%}
-    {{ return('roles/bigquery.dataViewer' if target.type == 'bigquery' else 'select') }}
+{# A host's top-level +materialized overrides a package's. As views, results would follow inputs that were refused. #}
+{% macro check_materialization(wanted) -%}
+    {% if config.get('materialized') not in [wanted, 'table'] %}
+        {% do exceptions.raise_compiler_error(
+            "The project's +materialized: " ~ config.get('materialized') ~ " reaches clinical_eval, which needs tables. "
+            ~ "Move it under your project's own name in dbt_project.yml."
+        ) %}
+    {% endif %}
 {%- endmacro %}
 
-{# configure() replaces an inherited grant of the read privilege; one of any other name would still apply. #}
-{% macro refuse_inherited_grants() -%}
-    {% for privilege, grantees in (config.get('grants') or {}).items()
-        if grantees and privilege != clinical_eval.read_privilege() and target.type != 'duckdb' %}
-        {% do exceptions.raise_compiler_error(
-            "The project's +grants would give '" ~ privilege ~ "' on clinical_eval's patient-level tables. "
-            ~ "Set `+grants: {" ~ privilege ~ ": []}` under models.clinical_eval, and name their readers in "
-            ~ "clinical_eval_study.restricted_readers."
-        ) %}
-    {% endfor %}
+{# A host's top-level +grants overrides a package's too, so patient-level tables replace theirs as they compile. #}
+{% macro restrict_grants(kind) -%}
+    {% set grants = config.get('grants') %}
+    {% do grants.clear() %}
+    {% if kind == 'restricted' and clinical_eval.setting('restricted_readers') and target.type != 'duckdb' %}
+        {% set privilege = 'roles/bigquery.dataViewer' if target.type == 'bigquery' else 'select' %}
+        {% do grants.update({privilege: clinical_eval.setting('restricted_readers')}) %}
+    {% endif %}
 {%- endmacro %}

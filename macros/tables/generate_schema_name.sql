@@ -1,7 +1,13 @@
 {#
-    dbt uses this for the package's own nodes only. A host's naming macro may put every model in one
-    schema outside production, which would leave patient-level tables beside the results.
+    dbt uses this for the package's own nodes only. It goes by the node's name, because a host's +schema
+    or naming macro could otherwise leave patient-level tables beside the results.
 #}
 {% macro generate_schema_name(custom_schema_name, node) -%}
-    {{ target.schema }}{{ '_' ~ custom_schema_name | trim if custom_schema_name }}
+    {%- if node.name.startswith('clinical_eval_demo__') -%}
+        {{ target.schema }}
+    {%- elif node.name.startswith('clinical_eval__') and not node.name.startswith('clinical_eval__restricted_') -%}
+        {{ target.schema }}_clinical_eval
+    {%- else -%}
+        {{ target.schema }}_clinical_eval_restricted
+    {%- endif -%}
 {%- endmacro %}
