@@ -1,0 +1,174 @@
+{{ clinical_eval.configure('working') }}
+
+{% set no_row = clinical_eval.answer_code('no_row') %}
+
+with pair_totals as (
+    select * from {{ ref('clinical_eval', 'int_clinical_eval__pair_totals') }}
+),
+
+pairs as (
+    select * from {{ ref('clinical_eval', 'int_clinical_eval__pairs') }}
+),
+
+variables as (
+    select * from {{ ref('clinical_eval', 'int_clinical_eval__variables') }}
+),
+
+classes as (
+    select * from {{ ref('clinical_eval', 'int_clinical_eval__classes') }}
+),
+
+labels as (
+    select * from {{ ref('clinical_eval', 'int_clinical_eval__labels') }}
+),
+
+patients as (
+    select * from {{ ref('clinical_eval', 'int_clinical_eval__patients') }}
+),
+
+development_patients as (
+    select * from {{ ref('clinical_eval', 'int_clinical_eval__development_patients') }}
+),
+
+coverage as (
+    select
+        pair_id,
+        sum(case when label_status = 'usable' then n else 0 end) as usable,
+        sum(case when label_status = 'usable' and answer_code = {{ no_row }} then n else 0 end) as no_rows,
+        sum(case when label_status = 'usable' and predicted_class < 0 then n else 0 end) as unanswered,
+        sum(case when predicted_class = 0 then n else 0 end) as negatives,
+        sum(case when label_status <> 'none' then n else 0 end) as labelled,
+        sum(case when label_status <> 'none' and answer_code <> {{ no_row }} then n else 0 end) as matched,
+        sum(case when label_status <> 'none' then n * in_patients else 0 end) as in_patients
+    from pair_totals
+    group by pair_id
+),
+
+gaps as (
+    select
+        pairs.variable,
+        pairs.model,
+        pairs.variable_type,
+        pairs.has_stated_rule,
+        coverage.*,
+        sum(coverage.matched) over (partition by pairs.model_key) as model_matches
+    from coverage
+    inner join pairs on coverage.pair_id = pairs.pair_id
+),
+
+class_totals as (
+    select
+        pair_id,
+        predicted_class,
+        sum(case when label_status <> 'none' then n else 0 end) as seen,
+        sum(n) as predicted
+    from pair_totals
+    where predicted_class >= 0
+    group by pair_id, predicted_class
+),
+
+class_shares as (
+    select
+        class_totals.*,
+        sum(seen) over (partition by pair_id) as abstracted,
+        {{ clinical_eval.divide('seen', 'sum(seen) over (partition by pair_id)') }} as sample_share,
+        {{ clinical_eval.divide('predicted', 'sum(predicted) over (partition by pair_id)') }} as population_share
+    from class_totals
+),
+
+-- A class whose share of the test set plainly differs from its share of everyone predicted.
+skewed as (
+    select
+        pairs.variable,
+        pairs.model,
+        pairs.is_weighted,
+        class_shares.*,
+        coalesce(classes.class_label, case when class_shares.predicted_class = 1 then 'a date' else 'no date' end)
+        || ', against ' || {{ clinical_eval.as_text(clinical_eval.as_int('floor(100 * class_shares.population_share + 0.5)')) }}
+        || '% of everyone predicted' as comparison
+    from class_shares
+    inner join pairs on class_shares.pair_id = pairs.pair_id
+    left join classes on pairs.variable_id = classes.variable_id and class_shares.predicted_class = classes.class_id
+    where
+        pairs.test_set_is_population = 0
+        and power(class_shares.sample_share - class_shares.population_share, 2) * class_shares.abstracted
+        > 25 * class_shares.population_share * (1 - class_shares.population_share)
+        and class_shares.sample_share / class_shares.population_share not between 0.8 and 1.25
+        and (class_shares.seen >= 10 or class_shares.abstracted * class_shares.population_share >= 10)
+),
+
+label_counts as (
+    select
+        variable_id,
+        sampling_stratum,
+        count(*) as usable,
+        count(given_weight) as weighted
+    from labels
+    where is_usable = 1
+    group by variable_id, sampling_stratum
+),
+
+weight_counts as (
+    select
+        variables.variable_id,
+        variables.variable,
+        sum(label_counts.usable) as usable,
+        sum(label_counts.weighted) as weighted
+    from label_counts
+    inner join variables on label_counts.variable_id = variables.variable_id
+    group by variables.variable_id, variables.variable
+),
+
+-- A stratum of one patient could be named by an id.
+sampling_strata as (
+    select
+        patients.sampling_stratum,
+        count(*) as patient_count,
+        case when count(*) = 1 then '(name withheld)' else coalesce(patients.sampling_stratum, '(missing)') end as stratum_name
+    from patients
+    left join development_patients on patients.patient_id = development_patients.patient_id
+    where development_patients.patient_id is null and 1 = {{ clinical_eval.uses('sampling_stratum') | int }}
+    group by patients.sampling_stratum
+)
+
+select distinct {{ clinical_eval.problem("'no_matching_ids'", model='model') }}
+from gaps
+where model_matches = 0 and labelled > 0
+union all
+select distinct {{ clinical_eval.problem("'no_matching_patients'") }}
+from coverage
+where (select max(in_patients) from coverage) = 0 and labelled > 0 and (select count(*) from patients) > 0
+union all
+select {{ clinical_eval.problem("'missing_rows'", 'variable', 'model', found='no_rows', out_of='usable') }}
+from gaps
+where has_stated_rule = 0 and model_matches > 0 and 5 * no_rows > usable
+union all
+select {{ clinical_eval.problem("'never_negative'", 'variable', 'model', found='unanswered', out_of='usable') }}
+from gaps
+where
+    has_stated_rule = 0 and model_matches > 0 and 5 * no_rows <= usable
+    and variable_type = 'binary' and unanswered > 0 and negatives = 0
+union all
+select {{ clinical_eval.problem("'not_a_random_sample'", 'variable', 'model', 'comparison', 'seen', 'abstracted') }}
+from skewed
+where is_weighted = 0
+union all
+select {{ clinical_eval.problem("'class_not_sampled'", 'variable', 'model', 'comparison', 'seen', 'abstracted') }}
+from skewed
+where is_weighted = 1 and seen = 0
+union all
+select {{ clinical_eval.problem("'some_weights'", 'variable', found='weighted', out_of='usable') }}
+from weight_counts
+where weighted > 0 and weighted < usable
+union all
+select
+    {{ clinical_eval.problem(
+        "'empty_sampling_stratum'", 'weight_counts.variable', detail='sampling_strata.stratum_name', found='sampling_strata.patient_count'
+    ) }}
+from weight_counts
+cross join sampling_strata
+left join label_counts
+    on
+        weight_counts.variable_id = label_counts.variable_id
+        and sampling_strata.sampling_stratum = label_counts.sampling_stratum
+where weight_counts.weighted = 0 and label_counts.variable_id is null
