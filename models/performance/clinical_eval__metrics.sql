@@ -1,19 +1,24 @@
 {{ clinical_eval.configure('result') }}
 
-{% set sql_parts = ['proportion_metrics', 'agreement_metrics'] %}
+{% set parts = ['proportion_metrics', 'agreement_metrics', 'score_metrics'] %}
+{% do parts.append('calibration_metrics') if clinical_eval.uses('python') %}
 
 with test_strata as (
     select * from {{ ref('clinical_eval', 'int_clinical_eval__test_strata') }}
 ),
 
-{% for part in sql_parts %}
+run as (
+    select * from {{ ref('clinical_eval', 'clinical_eval__run') }}
+),
+
+{% for part in parts %}
 {{ part }} as (
     select * from {{ ref('clinical_eval', 'int_clinical_eval__' ~ part) }}
 ),
 {% endfor %}
 
 estimates as (
-    {% for part in sql_parts %}
+    {% for part in parts %}
     select
         pair_id,
         stratum_id,
@@ -30,8 +35,12 @@ estimates as (
         numerator,
         denominator,
         unanswered,
-        {{ clinical_eval.as_text('null') }} as note
+        {{ 'note' if part in ['score_metrics', 'calibration_metrics'] else clinical_eval.as_text('null') }} as note
     from {{ part }}
+    {% if part == 'calibration_metrics' %}
+    -- A build of the SQL models alone leaves the Python part of an earlier run behind.
+    where run_id in (select run.run_id from run)
+    {% endif %}
     {{ 'union all' if not loop.last }}
     {% endfor %}
 ),
