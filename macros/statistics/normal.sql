@@ -48,3 +48,18 @@
             / ({{ x }} + 1 / ({{ x }} + 2 / ({{ x }} + 3 / ({{ x }} + 4 / ({{ x }} + 0.65)))))
     end
 {%- endmacro %}
+
+{# Student's t quantile that matches a normal quantile z: exact for 1 and 2 degrees of freedom, else Abramowitz and Stegun 26.7.5. #}
+{% macro t_quantile(z, level, freedom) -%}
+    {%- set square = '(' ~ z ~ ' * ' ~ z ~ ')' -%}
+    case
+        when {{ freedom }} = 1 then tan(acos({{ clinical_eval.as_float(0) }}) * {{ level }})
+        when {{ freedom }} = 2 then {{ level }} * sqrt(2 / (1 - {{ level }} * {{ level }}))
+        when {{ freedom }} > 2 then {{ z }} * (
+            1 + {{ clinical_eval.polynomial(square, [1, 1]) }} / (4 * ({{ freedom }}))
+            + {{ clinical_eval.polynomial(square, [3, 16, 5]) }} / (96 * power({{ freedom }}, 2))
+            + {{ clinical_eval.polynomial(square, [-15, 17, 19, 3]) }} / (384 * power({{ freedom }}, 3))
+            + {{ clinical_eval.polynomial(square, [-945, -1920, 1482, 776, 79]) }} / (92160 * power({{ freedom }}, 4))
+        )
+    end
+{%- endmacro %}

@@ -37,6 +37,7 @@ estimates as (
         unanswered,
         {{ 'note' if part in ['score_metrics', 'calibration_metrics'] else clinical_eval.as_text('null') }} as note
     from {{ part }}
+    {{ "where side = 'whole'" if part == 'agreement_metrics' }}
     {% if part == 'calibration_metrics' %}
     -- A build of the SQL models alone leaves the Python part of an earlier run behind.
     where run_id in (select run.run_id from run)

@@ -1,34 +1,40 @@
 {{ clinical_eval.configure('working') }}
 
-{% set table = 'partition by pair_id, stratum_id' %}
+{% set table = 'partition by pair_id, stratum_id, side' %}
 
 with matrix_cells as (
     select * from {{ ref('clinical_eval', 'int_clinical_eval__matrix_cells') }}
 ),
 
-test_strata as (
-    select * from {{ ref('clinical_eval', 'int_clinical_eval__test_strata') }}
+pairs as (
+    select * from {{ ref('clinical_eval', 'int_clinical_eval__pairs') }}
 ),
 
 variables as (
     select * from {{ ref('clinical_eval', 'int_clinical_eval__variables') }}
 ),
 
+sized as (
+    select
+        matrix_cells.*,
+        sum(weight_sum) over ({{ table }}) as total_weight
+    from matrix_cells
+),
+
 -- No answer is as far as can be from every level.
 shares as (
     select
-        matrix_cells.*,
-        test_strata.variable_type,
-        test_strata.weight_sum as total_weight,
-        {{ clinical_eval.divide('matrix_cells.weight_sum', 'test_strata.weight_sum') }} as p,
-        case when matrix_cells.reference_class = matrix_cells.predicted_class then 1 else 0 end as agrees,
+        sized.*,
+        variables.variable_type,
+        {{ clinical_eval.divide('sized.weight_sum', 'sized.total_weight') }} as p,
+        case when sized.reference_class = sized.predicted_class then 1 else 0 end as agrees,
         case
-            when matrix_cells.predicted_class < 0 then 1
-            else {{ clinical_eval.divide('abs(matrix_cells.reference_class - matrix_cells.predicted_class)', 'variables.declared_levels - 1') }}
+            when sized.predicted_class < 0 then 1
+            else {{ clinical_eval.divide('abs(sized.reference_class - sized.predicted_class)', 'variables.declared_levels - 1') }}
         end as distance
-    from matrix_cells
-    inner join test_strata on matrix_cells.pair_id = test_strata.pair_id and matrix_cells.stratum_id = test_strata.stratum_id
-    inner join variables on test_strata.variable_id = variables.variable_id
+    from sized
+    inner join pairs on sized.pair_id = pairs.pair_id
+    inner join variables on pairs.variable_id = variables.variable_id
 ),
 
 margins as (
@@ -87,7 +93,7 @@ kappas as (
 ),
 
 -- Each metric with its derivative in the cell's share, for the delta method, and the least value it can take.
-{% set keys = 'pair_id, stratum_id, reference_class, predicted_class, weight_squares, next_weight, total_weight, p' %}
+{% set keys = 'pair_id, stratum_id, side, reference_class, predicted_class, n, weight_squares, next_weight, total_weight, p' %}
 gradients as (
     -- Cohen (1960, 1968); the variance is that of Fleiss, Cohen and Everitt (1969).
     select
@@ -141,12 +147,15 @@ gradients as (
 select
     pair_id,
     stratum_id,
+    side,
     reference_class,
     predicted_class,
     metric,
     estimate,
     lowest,
     empty_reason,
+    n,
+    total_weight,
     weight_squares,
     next_weight,
     (gradient - sum(p * gradient) over ({{ table }}, metric)) / nullif(total_weight, 0) as influence

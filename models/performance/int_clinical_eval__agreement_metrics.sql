@@ -12,25 +12,28 @@ summed as (
     select
         pair_id,
         stratum_id,
+        side,
         metric,
         empty_reason,
+        {{ clinical_eval.as_int('sum(n)') }} as n,
         max(estimate) as estimate,
         max(lowest) as lowest,
         sum(weight_squares * influence * influence) as sum_of_squares,
-        max(next_weight * influence) - min(next_weight * influence) as step
+        greatest(
+            (max(next_weight * influence) - min(next_weight * influence)) / (1 - max(lowest)),
+            sum(weight_squares) / nullif(power(max(total_weight), 2), 0)
+        ) as scaled_step
     from agreement_cells
-    group by pair_id, stratum_id, metric, empty_reason
+    group by pair_id, stratum_id, side, metric, empty_reason
 ),
 
 -- On a scale from the metric's least value to 1.
 scaled as (
     select
         summed.*,
-        test_strata.n,
         test_strata.z,
         case when summed.estimate is not null then sqrt(test_strata.variance_factor * summed.sum_of_squares) end as std_error,
-        {{ clinical_eval.clamp('(summed.estimate - summed.lowest) / (1 - summed.lowest)', 0, 1) }} as p,
-        greatest(summed.step / (1 - summed.lowest), test_strata.typical_weight / nullif(test_strata.weight_sum, 0)) as scaled_step
+        {{ clinical_eval.clamp('(summed.estimate - summed.lowest) / (1 - summed.lowest)', 0, 1) }} as p
     from summed
     inner join test_strata on summed.pair_id = test_strata.pair_id and summed.stratum_id = test_strata.stratum_id
 ),
@@ -53,6 +56,7 @@ bounded as (
 select
     pair_id,
     stratum_id,
+    side,
     {{ clinical_eval.as_text('null') }} as class_label,
     metric,
     {{ clinical_eval.as_float('null') }} as parameter,
@@ -65,5 +69,7 @@ select
     case when n = 0 then 'no patients' when estimate is null then empty_reason end as undefined_reason,
     {{ clinical_eval.as_float('null') }} as numerator,
     {{ clinical_eval.as_float('null') }} as denominator,
-    0 as unanswered
+    0 as unanswered,
+    sum_of_squares,
+    scaled_step * (1 - lowest) as step
 from bounded

@@ -21,6 +21,7 @@ row_totals as (
         max(case when predicted_class = reference_class then next_weight end) as next_positive_weight,
         max(case when predicted_class not in (reference_class, -1) then next_weight end) as next_negative_weight
     from matrix_cells
+    where side = 'whole'
     group by pair_id, stratum_id, reference_class, reference_value
 ),
 
@@ -33,6 +34,7 @@ column_totals as (
         stratum_id,
         predicted_class as class_id
     from matrix_cells
+    where side = 'whole'
     group by pair_id, stratum_id, predicted_class
 ),
 
