@@ -1,0 +1,1 @@
+"""Times the whole build beside the usual notebook."""
