@@ -18,7 +18,7 @@ Z = 1.959963984540054
 LIMITS = ["estimate", "ci_lower", "ci_upper"]
 
 
-def build(table, rows, horizons=(10,)):
+def build(table, rows, horizons=(10,), has_own_clock=False):
     """A result table for rows of time, event and reference, and optionally predicted, entry and weight."""
     is_weighted = "weight" in rows
     rows = pd.DataFrame(rows)
@@ -32,9 +32,13 @@ def build(table, rows, horizons=(10,)):
     )
     times = {f"{source}_{name}": cells[name] for source in ("ml", "reference") for name in ("entry", "time")}
     cells = cells.assign(pair_id=1, is_own_clock=0, in_test_set=1, in_population=1, **times)
+    if has_own_clock:
+        cells = pd.concat(
+            [cells, cells.query("reference_class == 1 or predicted_class == 1").assign(is_own_clock=1)]
+        )
     names = {"variable": "v", "model": "m", "class_label": "positive"}
     classes = pd.DataFrame(
-        [{"pair_id": 1, "class_id": 1, "is_weighted": is_weighted, "has_own_clock": 0, **names}]
+        [{"pair_id": 1, "class_id": 1, "is_weighted": is_weighted, "has_own_clock": has_own_clock, **names}]
     )
     return table(cells, classes, Run("run", 0.95, Z, 0, {"survival": {"horizons": list(horizons)}}))
 
@@ -233,6 +237,21 @@ def test_sources_that_always_agree_give_a_narrow_interval_and_not_a_point():
         row = one(table, metric=metric)
         assert row["ci_lower"] < row["estimate"] == 0 < row["ci_upper"]
         assert row["ci_upper"] - row["ci_lower"] < (row["ml_ci_upper"] - row["ml_ci_lower"]) / 3
+
+
+@pytest.mark.parametrize("has_own_clock", [False, True])
+def test_no_false_negative_among_few_heavy_charts_does_not_prove_agreement(has_own_clock):
+    rows = simulate(200, error=0)
+
+    def margin(negative_weight):
+        weighted = rows.assign(weight=np.where(rows["predicted"] == 1, 1, negative_weight))
+        return one(build(survival.replication, weighted, has_own_clock=has_own_clock), metric="survival")[
+            "ci_upper"
+        ]
+
+    # Three missed charts in a hundred could hide a third of the cohort.
+    assert margin(19) > 0.1
+    assert margin(1) < 0.03
 
 
 PATIENTS = st.lists(

@@ -74,7 +74,10 @@ def _study(setting: Setting, rng: np.random.Generator) -> Iterator[tuple[str, fl
     paired = {metric: ml[metric] - reference[metric] for metric in reference}
     paired["log_hazard_ratio"] = ml_log_ratio - log_ratio
     paired["hazard_ratio"] = np.exp(ml_log_ratio) - np.exp(log_ratio)
-    for metric, _, _, found in (*replicate.as_cohort(cohorts, [HORIZON]), *replicate.as_covariate(cohorts)):
+    for metric, _, _, found in (
+        *replicate.as_cohort(cohorts, [HORIZON], cohorts.chart_weights()),
+        *replicate.as_covariate(cohorts),
+    ):
         if metric in paired:
             yield f"replication {metric}", paired[metric], found
 

@@ -46,7 +46,8 @@ def replication(cells: pd.DataFrame, classes: pd.DataFrame, run: frames.Run) -> 
         selected, shared = clocks[clock], clocks["shared"]
         sizes = [selected.risk_sets(cohort).patients for cohort in SELECTED]
         in_either = _in_either(selected)
-        for found in as_cohort(selected, horizons_of(run)):
+        # Only the shared clock has the true negatives, which show what a missed patient would weigh.
+        for found in as_cohort(selected, horizons_of(run), shared.chart_weights()):
             rows.append((*key, clock, *_row(found, sizes, in_either)))
         answered, labelled = (
             sum(shared.risk_sets(f"{source}_{side}").patients for side in ("positive", "negative"))
@@ -58,7 +59,9 @@ def replication(cells: pd.DataFrame, classes: pd.DataFrame, run: frames.Run) -> 
     return frames.publish(frame, COLUMNS, [*CLASS_COLUMNS, "metric", "parameter"], run)
 
 
-def as_cohort(cohorts: Cohorts, horizons: Sequence[float]) -> Iterator[Replicated]:
+def as_cohort(
+    cohorts: Cohorts, horizons: Sequence[float], chart_weights: Sequence[float]
+) -> Iterator[Replicated]:
     """The variable selects a cohort: the survival of the patients that each source selects."""
     curves = [cohorts.curve(cohort) for cohort in SELECTED]
     for found in zip(*(measures.measures(curve, horizons) for curve in curves), strict=True):
@@ -69,11 +72,11 @@ def as_cohort(cohorts: Cohorts, horizons: Sequence[float]) -> Iterator[Replicate
         elif missing := differences.undefined(PAIRED, *sides[:2]):
             difference = missing
         elif metric == "median":
-            difference = _median_difference(cohorts, curves[:2], sides[:2])
+            difference = _median_difference(cohorts, curves[:2], sides[:2], chart_weights)
         else:
             multipliers = measures.coefficients(curves[0], metric, day)
             influences = [measures.influence(curve, multipliers) for curve in curves[:2]]
-            paired, most = _paired(cohorts, sides[:2], influences), multipliers.sum()
+            paired, most = _paired(cohorts, sides[:2], influences, chart_weights), multipliers.sum()
             difference = paired._replace(
                 ci_lower=max(paired.ci_lower, -most), ci_upper=min(paired.ci_upper, most)
             )
@@ -90,7 +93,7 @@ def as_covariate(cohorts: Cohorts) -> Iterator[Replicated]:
     if missing := differences.undefined(PAIRED, *logged):
         log_difference = difference = missing
     else:
-        log_difference = _paired(cohorts, logged, [fit.influence for fit in fits])
+        log_difference = _paired(cohorts, logged, [fit.influence for fit in fits], cohorts.chart_weights())
         # The correlation that gives the paired variance from the two that stand behind the limits.
         one, other = (side.std_error for side in logged)
         correlation = (one**2 + other**2 - log_difference.std_error**2) / (2 * one * other)
@@ -100,7 +103,9 @@ def as_covariate(cohorts: Cohorts) -> Iterator[Replicated]:
     yield "log_hazard_ratio", nan, [*logged, population], log_difference
 
 
-def _median_difference(cohorts: Cohorts, curves: Sequence[Curve], medians: Sequence[Estimate]) -> Estimate:
+def _median_difference(
+    cohorts: Cohorts, curves: Sequence[Curve], medians: Sequence[Estimate], chart_weights: Sequence[float]
+) -> Estimate:
     """A median moves as survival on that day does, times the days that the curve takes to fall by one unit.
 
     The limits of each median give that rate, so no density has to be estimated.
@@ -116,17 +121,20 @@ def _median_difference(cohorts: Cohorts, curves: Sequence[Curve], medians: Seque
         influences.append(
             on_survival._replace(by_cell=rate * on_survival.by_cell, step=rate * on_survival.step)
         )
-    paired = _paired(cohorts, medians, influences)
+    paired = _paired(cohorts, medians, influences, chart_weights)
     # Where follow-up is in whole days or months, a median can only move by that much.
     event_days = cohorts.cells.days[(curves[0].risk.events + curves[1].risk.events) > 0]
     resolution = np.diff(event_days).min() if len(event_days) > 1 else 0.0
     return wald(PAIRED, paired.estimate, hypot(paired.std_error, resolution / cohorts.z), cohorts.z)
 
 
-def _paired(cohorts: Cohorts, sides: Sequence[Estimate], influences: Sequence[Influence]) -> Estimate:
-    variance = differences.paired_variance(
-        cohorts.cells, influences[0], influences[1], cohorts.chart_weights()
-    )
+def _paired(
+    cohorts: Cohorts,
+    sides: Sequence[Estimate],
+    influences: Sequence[Influence],
+    chart_weights: Sequence[float],
+) -> Estimate:
+    variance = differences.paired_variance(cohorts.cells, influences[0], influences[1], chart_weights)
     return wald(PAIRED, sides[0].estimate - sides[1].estimate, sqrt(variance), cohorts.z)
 
 
