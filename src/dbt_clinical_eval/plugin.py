@@ -1,6 +1,5 @@
 """Everything that reaches into dbt-core. dbt calls its plugin interface experimental, so it stays here."""
 
-import re
 import traceback
 from collections.abc import Iterator
 from functools import partial
@@ -18,16 +17,13 @@ _all_host_configs = BaseContextConfigGenerator._active_project_configs
 
 
 def host_configs(self: Any, fqn: list[str], resource_type: Any) -> Iterator[dict[str, Any]]:
-    """Keep a host's project-wide defaults, which outrank even a model's own config, off this package.
+    """Keep a host's top-level +materialized, which outranks even a model's own config, off this package.
 
-    A Python model cannot be a view, and a grant meant for marts must not open patient-level tables.
-    What the host sets under `models: clinical_eval:` still applies.
+    A Python model cannot be a view. What the host sets under `models: clinical_eval:` still applies.
     """
     project_wide, *specific = _all_host_configs(self, fqn, resource_type)
     if fqn[0] == "clinical_eval":
-        is_result = re.match("clinical_eval__(?!restricted_)", fqn[-1])
-        ignored = {"materialized", "schema"} if is_result else {"materialized", "schema", "grants"}
-        project_wide = {key: value for key, value in project_wide.items() if key not in ignored}
+        project_wide.pop("materialized", None)
     return iter([project_wide, *specific])
 
 

@@ -27,7 +27,10 @@ def duckdb():
 
 @contextmanager
 def postgres():
-    """A cluster on loopback, and a role that may only connect and create its own schemas."""
+    """A cluster on loopback. The output's role, analyst, may connect and create schemas.
+
+    The roles evaluator and reporter have the same password and may only connect.
+    """
     programs = max(Path("/usr/lib/postgresql").glob("*/bin"), default=None)
     if programs is None:
         raise FileNotFoundError("No server in /usr/lib/postgresql: run apt-get install postgresql")
@@ -54,12 +57,14 @@ def postgres():
             with closing(psycopg2.connect(**address, user="admin", password=admin_password)) as admin:
                 admin.cursor().execute(
                     """
-                    create role reporter;
-                    create role analyst login password %s;
+                    create role analyst login password %(password)s;
+                    create role evaluator login password %(password)s;
+                    create role reporter login password %(password)s;
                     revoke all on database postgres from public;
-                    grant connect, create on database postgres to analyst;
+                    grant connect on database postgres to analyst, evaluator, reporter;
+                    grant create on database postgres to analyst;
                     """,
-                    [password],
+                    {"password": password},
                 )
                 admin.commit()
             role = {"user": "analyst", "password": password}
