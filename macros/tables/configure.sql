@@ -1,5 +1,6 @@
 {# The configuration of a SQL model. kind: result, restricted (patient-level, for users), working or demo. #}
 {% macro configure(kind, materialized='table') -%}
+    {%- do clinical_eval.configure_planner(materialized) if not execute -%}
     {%- if execute -%}
         {%- do clinical_eval.check_materialization(materialized) if kind != 'demo' -%}
         {%- do clinical_eval.restrict_grants(kind) if kind in ['restricted', 'working'] -%}

@@ -56,7 +56,9 @@ def finish(process):
 
 
 def cursor_rows(cursor):
-    return ([column[0] for column in cursor.description], cursor.fetchall()) if cursor.description else ([], [])
+    return (
+        ([column[0] for column in cursor.description], cursor.fetchall()) if cursor.description else ([], [])
+    )
 
 
 class DuckDB:

@@ -6,7 +6,16 @@ import pandas as pd
 from dbt_clinical_eval import frames
 
 # Quotes, a backslash, braces, a percent sign, Spark's ${}, a line end, a tab, an accent and an emoji.
-HOSTILE = ["O'Neil \"x\"", "back\\slash\\n", "{a} 100% ${b} %s", "two\nlines\t;--", "Émile 🫁", "_under", "Zed", "apple"]
+HOSTILE = [
+    'O\'Neil "x"',
+    "back\\slash\\n",
+    "{a} 100% ${b} %s",
+    "two\nlines\t;--",
+    "Émile 🫁",
+    "_under",
+    "Zed",
+    "apple",
+]
 FLAG = "it's a \\flag% 🫁"
 
 
@@ -84,7 +93,10 @@ def awkward():
         answers = {
             FLAG: (None, sometimes(0.03, None, (1 / (1 + np.exp(-3 * evidence))).round(2))),
             "onset": (np.where(evidence > 0, read_date, None), None),
-            "stage": (sometimes(0.03, "n/a", np.clip(stage + rng.normal(0, noise / 2, size).round(), 1, 4)), None),
+            "stage": (
+                sometimes(0.03, "n/a", np.clip(stage + rng.normal(0, noise / 2, size).round(), 1, 4)),
+                None,
+            ),
             "kind": (sometimes(noise / 4, rng.choice(HOSTILE[:6], size), kind), None),
             "size": ((diameter + rng.normal(0, 3 * noise, size)).round(2), None),
             "marker": (None, 40 * evidence),
@@ -94,7 +106,9 @@ def awkward():
             predictions.append(pd.DataFrame(row | {"predicted_at": "2024-03-01 10:00:00"}, dtype=object))
     superseded = predictions[0].head(50).assign(score=0.5, predicted_at="2024-03-01 09:30:00")
     predictions = pd.concat([*predictions, superseded, predictions[2].head(20)])
-    prediction_columns = "patient_id, variable, model, value, score, cast(predicted_at as timestamp) as predicted_at"
+    prediction_columns = (
+        "patient_id, variable, model, value, score, cast(predicted_at as timestamp) as predicted_at"
+    )
 
     study = {
         "name": "awkward 'study'",
@@ -121,7 +135,7 @@ def awkward():
         "baseline_model": "rule's",
         "confidence_level": 0.9,
         "chart_sample": {"size": 40, "variable": FLAG, "model": "Ünet", "stratified": True},
-        "acceptance": [{"variable": FLAG, "metric": "sensitivity", "strata": "all", "at_least": 0.05}],
+        "acceptance": [{"variable": FLAG, "metric": "sensitivity", "strata": "group", "at_least": 0.05}],
     }
     patients = typed(patients, id="int", age="float", smoker="bool", followed="int", died="bool")
     return study, {
