@@ -71,13 +71,12 @@
         ['at_risk', 'Patients followed to the day or beyond, unweighted.', 'neither', '0 or more', 'None: a count.', none],
         ['median', 'The day on which Kaplan-Meier survival reaches one half.', 'neither', '0 or more', 'Where the log-log limits cross one half.', 'Null when not reached.'],
         ['survival', 'Kaplan-Meier survival on the day.', 'neither', '0 to 1', 'Log-log; Greenwood, or robust with weights.', follow_up],
-        ['rmst', 'The mean days survived up to the horizon.', 'neither', '0 to the horizon', 'Wald.', follow_up],
+        ['rmst', 'The mean days survived up to the horizon.', 'neither', '0 to the horizon', 'Wald; robust with weights.', 'Limits are too narrow in a cohort of about ten. ' ~ follow_up],
         ['hazard_ratio', "The cohort's hazard over the comparator's, by Cox regression with Efron ties.", 'neither', 'above 0', 'Wald on the log; robust with weights.', 'Assumes proportional hazards.'],
         ['log_hazard_ratio', 'The natural logarithm of the hazard ratio.', 'neither', 'any number', 'Wald; robust with weights.', none],
         ['logrank', 'The log-rank chi-square of two cohorts.', 'neither', '0 or more', 'None: a test statistic.', 'A large p-value does not show that cohorts are alike.'],
-        ['median_difference', "The cohort's median minus the comparator's.", 'neither', 'any number', 'See the method column.', none],
-        ['survival_difference', "The cohort's survival on the day minus the comparator's.", 'neither', '-1 to 1', 'See the method column.', follow_up],
-        ['rmst_difference', "The cohort's RMST minus the comparator's.", 'neither', 'any number', 'Wald.', follow_up],
+        ['median_difference', "The cohort's median minus the comparator's.", 'neither', 'any number', 'MOVER on the limits of the two medians.', 'Null when a median is not reached.'],
+        ['rmst_difference', "The cohort's RMST minus the comparator's.", 'neither', 'any number', 'Wald; robust with weights.', 'Limits are too narrow in a cohort of about ten. ' ~ follow_up],
     ],
 } %}
 {% set definition_rows = [] %}
