@@ -22,10 +22,10 @@ lint: $(VENV_READY)
 	$(PYTHON) tests/lint_sql.py
 
 bench: $(VENV_READY)
-	$(PYTHON) -m benchmarks.speed $(CASES)
+	PYTHONPATH=tests $(PYTHON) -m benchmarks.speed $(CASES)
 
 coverage: $(VENV_READY)
-	$(PYTHON) -m benchmarks.coverage
+	PYTHONPATH=tests $(PYTHON) -m benchmarks.coverage
 
 $(VENV_READY): requirements.txt pyproject.toml
 	python3 -m venv .venv

@@ -18,7 +18,14 @@ def demo(tmp_path_factory, request):
             output = {"type": "duckdb", "path": str(database), "schema": "demo", "threads": 2}
             profile = {"clinical_eval": {"target": "test", "outputs": {"test": output}}}
             (folder / "profiles.yml").write_text(yaml.safe_dump(profile))
-            paths = ["--profiles-dir", folder, "--target-path", folder / "target", "--log-path", folder / "logs"]
+            paths = [
+                "--profiles-dir",
+                folder,
+                "--target-path",
+                folder / "target",
+                "--log-path",
+                folder / "logs",
+            ]
             outcome = run_dbt(ROOT, "build", "--warn-error", *map(str, paths))
             assert outcome.ok, outcome.output[-6000:]
             (folder / "built").touch()

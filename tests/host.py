@@ -21,7 +21,12 @@ class Outcome:
 
 
 def run_dbt(folder, *arguments):
-    environment = {**os.environ, "DO_NOT_TRACK": "1", "PYTHONPATH": str(ROOT / "src"), "DBT_USE_COLORS": "false"}
+    environment = {
+        **os.environ,
+        "DO_NOT_TRACK": "1",
+        "PYTHONPATH": str(ROOT / "src"),
+        "DBT_USE_COLORS": "false",
+    }
     command = [str(Path(sys.executable).with_name("dbt")), *arguments]
     done = subprocess.run(command, cwd=folder, env=environment, capture_output=True, text=True)
     return Outcome(done.returncode == 0, done.stdout + done.stderr)

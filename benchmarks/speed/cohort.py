@@ -57,7 +57,9 @@ def inputs(shape: Shape) -> dict[str, str]:
     if shape.dates:
         onset = f"{start} + floor(60 * {_uniform(6, 'i')})::int"
         error = f"if({_uniform(7, 'i', 'm')} < 0.7, 0, round(8 * {_logistic(8, 'i', 'm')}))::int"
-        predictions += f" union all select {patient_id}, 'onset', 'model_' || m, ({onset} + {error})::varchar, null"
+        predictions += (
+            f" union all select {patient_id}, 'onset', 'model_' || m, ({onset} + {error})::varchar, null"
+        )
         predictions += f" from {people}, {models}"
         labels += f" union all select {patient_id}, 'onset', ({onset})::varchar {weight} from {abstracted}"
 

@@ -14,7 +14,7 @@ from pathlib import Path
 import yaml
 
 from benchmarks.speed import cohort
-from tests.host import ROOT, Host
+from host import ROOT, Host
 
 DBT = str(Path(sys.executable).with_name("dbt"))
 
@@ -32,7 +32,9 @@ def measure(command: list[str], folder: Path = ROOT) -> Cost:
     """Wall time and peak resident memory."""
     with tempfile.TemporaryFile("w+") as log:
         started = time.perf_counter()
-        process = subprocess.Popen(command, cwd=folder, stdout=log, stderr=log, env={**os.environ, "DO_NOT_TRACK": "1"})
+        process = subprocess.Popen(
+            command, cwd=folder, stdout=log, stderr=log, env={**os.environ, "DO_NOT_TRACK": "1"}
+        )
         _, status, usage = os.wait4(process.pid, 0)
         seconds = time.perf_counter() - started
         if status:
@@ -49,7 +51,8 @@ def slowest(host: Host, count: int = 12) -> str:
     results = json.loads((host.folder / "target/run_results.json").read_text())["results"]
     results.sort(key=lambda result: -result["execution_time"])
     return ", ".join(
-        f"{result['unique_id'].split('.')[2].split('__')[-1]} {result['execution_time']:.1f}" for result in results[:count]
+        f"{result['unique_id'].split('.')[2].split('__')[-1]} {result['execution_time']:.1f}"
+        for result in results[:count]
     )
 
 

@@ -68,7 +68,10 @@ def survival(rows: pd.DataFrame) -> Iterator[Finding]:
         first, second = groups[cohort], groups[comparator]
         test = logrank_test(first["days"], second["days"], first["died"], second["died"])
         cox = CoxPHFitter().fit(pd.concat([first.assign(x=1), second.assign(x=0)]), "days", "died")
-        for metric, value in {"logrank": test.test_statistic, "hazard_ratio": cox.hazard_ratios_["x"]}.items():
+        for metric, value in {
+            "logrank": test.test_statistic,
+            "hazard_ratio": cox.hazard_ratios_["x"],
+        }.items():
             contrast: dict[str, object] = {"cohort": cohort, "comparator": comparator, "metric": metric}
             yield "survival_comparisons", contrast, "estimate", value
 
@@ -85,11 +88,19 @@ def evaluate(database: str) -> Iterator[Finding]:
         rows = test_sets[variable].merge(answers[["patient_id", "score"]], on="patient_id")
         strata = [("overall", "overall", rows)]
         for name in STRATIFIERS:
-            strata += [(name, str(key), part) for key, part in rows[["y", "score"]].groupby(rows[name], observed=True)]
+            strata += [
+                (name, str(key), part)
+                for key, part in rows[["y", "score"]].groupby(rows[name], observed=True)
+            ]
         pair = {"variable": variable, "model": model}
         for stratifier, stratum, part in strata:
             for table, keys, column, value in in_stratum(part):
-                yield table, {**pair, "stratifier": stratifier, "stratum": stratum, **keys}, column, float(value)
+                yield (
+                    table,
+                    {**pair, "stratifier": stratifier, "stratum": stratum, **keys},
+                    column,
+                    float(value),
+                )
         for table, keys, column, value in (*decision_curve(rows), *survival(rows)):
             yield table, {**pair, **keys}, column, float(value)
 

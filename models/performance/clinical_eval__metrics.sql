@@ -1,7 +1,10 @@
 {{ clinical_eval.configure('result') }}
 
-{% set parts = ['proportion_metrics', 'agreement_metrics', 'score_metrics'] %}
-{% do parts.append('calibration_metrics') if clinical_eval.uses('python') %}
+{% set parts = ['proportion_metrics', 'agreement_metrics', 'error_metrics', 'score_metrics'] %}
+{% if clinical_eval.uses('python') %}
+{% set python_part = ref('clinical_eval', 'int_clinical_eval__calibration_metrics') %}
+{% do parts.append('calibration_metrics') if execute and load_relation(python_part) %}
+{% endif %}
 
 with test_strata as (
     select * from {{ ref('clinical_eval', 'int_clinical_eval__test_strata') }}
