@@ -1,17 +1,18 @@
 {{ clinical_eval.configure('demo') }}
 
 {#- separation: how far apart the two classes' evidence lies, in standard deviations.
+    look_alike_pull: how far a look-alike's evidence moves towards the metastatic class.
     race_shift: what the reader adds to the log odds of Black or African American patients.
-    slip: the chance of a wrong stage, histology or date. -#}
+    slip: the chance of a wrong stage, histology or date. skip: the chance of no usable stage. -#}
 {% set readers = clinical_eval.inline_rows(
     {
-        'model': 'text', 'charts_read': 'int', 'gives_scores': 'int', 'separation': 'float',
+        'model': 'text', 'charts_read': 'int', 'gives_scores': 'int', 'base_log_odds': 'float', 'separation': 'float',
         'look_alike_pull': 'float', 'race_shift': 'float', 'slip': 'float', 'skip': 'float', 'size_error': 'float',
     },
     [
-        ['llm', 20000, 1, 4.2, 0.62, 0, 0.06, 0.01, 2.5],
-        ['lstm', 20000, 1, 2.6, 0.85, 2.2, 0.14, 0, 5],
-        ['abstractor_2', 600, 0, 4.4, 0.3, 0, 0.04, 0, 2],
+        ['llm', 20000, 1, -2.2, 5, 0.72, 0, 0.06, 0.01, 2.5],
+        ['lstm', 20000, 1, -0.6, 2.6, 0.85, 2.2, 0.14, 0, 5],
+        ['abstractor_2', 600, 0, -0.6, 4.4, 0.3, 0, 0.04, 0, 2],
     ]
 ) %}
 
@@ -23,7 +24,7 @@ readers as (
     {{ readers }}
 ),
 
-draws as (
+draws as {{ clinical_eval.computed_once() }} (
     select
         truth.*,
         readers.*,
@@ -46,13 +47,13 @@ noise as (
 evidence as (
     select
         *,
-        shift - 0.6 + separation * (
+        base_log_odds + shift + separation * (
             separation * (is_metastatic + is_look_alike * look_alike_pull - 0.5) + evidence_noise
         ) as log_odds
     from noise
 ),
 
-readings as (
+readings as {{ clinical_eval.computed_once() }} (
     select
         *,
         -- Four decimals, so that every engine's exp() gives the same score.

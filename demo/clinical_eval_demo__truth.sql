@@ -22,7 +22,7 @@ numbers as (
     where d4.digit < 2
 ),
 
-draws as (
+draws as {{ clinical_eval.computed_once() }} (
     select
         {% for draw in draws %}
         {{ clinical_eval.demo_draw(draw, 'patient_id') }} as u_{{ draw }},
@@ -53,7 +53,7 @@ progressed as (
 ),
 
 -- Look-alikes have aggressive local disease: no metastasis, but the notes and the outlook of one.
-typed as (
+typed as {{ clinical_eval.computed_once() }} (
     select
         *,
         case when is_metastatic = 0 and u_look_alike < 0.025 * stage_number then 1 else 0 end as is_look_alike

@@ -11,7 +11,7 @@ def demo(tmp_path_factory, request):
     base = tmp_path_factory.getbasetemp()
     folder = (base.parent if hasattr(request.config, "workerinput") else base) / "demo"
     folder.mkdir(exist_ok=True)
-    database = folder / "demo.duckdb"
+    database = folder / "warehouse.duckdb"
     with (folder / "lock").open("w") as lock:
         fcntl.flock(lock, fcntl.LOCK_EX)
         if not (folder / "built").exists():

@@ -80,6 +80,16 @@
                 'name': 'Works in every race group',
                 'variable': 'metastatic', 'model': 'llm', 'metric': 'sensitivity', 'strata': 'race', 'at_least': 0.8,
             },
+            {
+                'name': 'Dates fall within 30 days',
+                'variable': 'metastatic_date', 'model': 'llm', 'metric': 'date_accuracy', 'parameter': 30,
+                'at_least': 0.9,
+            },
+            {
+                'name': 'No worse than a second abstractor',
+                'table': 'model_comparisons', 'variable': 'metastatic', 'model': 'llm', 'metric': 'sensitivity',
+                'at_least': -0.05,
+            },
         ],
     }) }}
 {% endmacro %}

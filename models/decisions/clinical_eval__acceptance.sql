@@ -131,7 +131,7 @@ checked as (
     {% endfor %}
 ),
 
-findings as (
+findings as {{ clinical_eval.computed_once() }} (
     select
         *,
         case

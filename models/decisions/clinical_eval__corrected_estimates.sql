@@ -86,7 +86,7 @@ ingredients as (
     left join skewed_populations on counts.pair_id = skewed_populations.pair_id
 ),
 
-reasons as (
+reasons as {{ clinical_eval.computed_once() }} (
     select
         ingredients.*,
         estimators.*,
@@ -108,7 +108,7 @@ reasons as (
 
 -- For a yes-or-no prediction the tuned power is ppv - omission, which turns PPI++ (Angelopoulos, Duchi and
 -- Zrnic 2023) into the average of the two rates over the population's predictions.
-estimates as (
+estimates as {{ clinical_eval.computed_once() }} (
     select
         *,
         case
@@ -125,7 +125,7 @@ estimates as (
 ),
 
 -- The error that would be left if every patient were abstracted.
-population_errors as (
+population_errors as {{ clinical_eval.computed_once() }} (
     select
         *,
         sqrt(estimate * (1 - estimate) / nullif(counted, 0)) as population_se,
@@ -134,7 +134,27 @@ population_errors as (
     from estimates
 ),
 
-errors as (
+ppi_errors as {{ clinical_eval.computed_once() }} (
+    select
+        *,
+        {{ clinical_eval.in_quadrature(
+            'population_down', 'ppv_scale * (ppv - ppv_lower)', 'omission_scale * (omission - omission_lower)'
+        ) }} as ppi_down,
+        {{ clinical_eval.in_quadrature(
+            'population_up', 'ppv_scale * (ppv_upper - ppv)', 'omission_scale * (omission_upper - omission)'
+        ) }} as ppi_up
+    from population_errors
+),
+
+-- A power of 0 gives the labels alone, so the tuned interval is held to their width.
+tuned as (
+    select
+        *,
+        least(1, (labelled_upper - labelled_lower) / nullif(ppi_down + ppi_up, 0)) as narrowing
+    from ppi_errors
+),
+
+errors as {{ clinical_eval.computed_once() }} (
     select
         *,
         case estimator
@@ -151,9 +171,7 @@ errors as (
         case estimator
             when 'naive' then population_down
             when 'labels_only' then labelled - labelled_lower
-            when 'ppi' then {{ clinical_eval.in_quadrature(
-                'population_down', 'ppv_scale * (ppv - ppv_lower)', 'omission_scale * (omission - omission_lower)'
-            ) }}
+            when 'ppi' then narrowing * ppi_down
             else {{ clinical_eval.fieller_reach(
                 '1 - estimate', 'youden', 'factor * (fpr_upper - fpr)', 'factor * (tpr_upper - tpr)', 'population_down'
             ) }}
@@ -161,17 +179,15 @@ errors as (
         case estimator
             when 'naive' then population_up
             when 'labels_only' then labelled_upper - labelled
-            when 'ppi' then {{ clinical_eval.in_quadrature(
-                'population_up', 'ppv_scale * (ppv_upper - ppv)', 'omission_scale * (omission_upper - omission)'
-            ) }}
+            when 'ppi' then narrowing * ppi_up
             else {{ clinical_eval.fieller_reach(
                 'estimate', 'youden', 'factor * (tpr - tpr_lower)', 'factor * (fpr - fpr_lower)', 'population_up'
             ) }}
         end as reach_up
-    from population_errors
+    from tuned
 ),
 
-limits as (
+limits as {{ clinical_eval.computed_once() }} (
     select
         *,
         case when estimate is not null then greatest(0, estimate - reach_down) end as ci_lower,

@@ -126,7 +126,7 @@ agreement_counts as (
     group by answered_counts.variable_id
 ),
 
-patient_draws as (
+patient_draws as {{ clinical_eval.computed_once() }} (
     select
         patient_id,
         {{ clinical_eval.draw_position('review', 'patient_id') }} as draw

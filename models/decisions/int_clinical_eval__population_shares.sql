@@ -58,6 +58,7 @@ fractions as (
         {% endfor %}
         {{ clinical_eval.next_weight(hits) }} as next_hit_weight,
         {{ clinical_eval.next_weight(misses) }} as next_miss_weight,
+        least({{ (hits + misses) | join(', ') }}) as smallest_cell,
         is_weighted,
         variance_factor,
         z
@@ -66,7 +67,8 @@ fractions as (
     {% endfor %}
 ),
 
-{{ clinical_eval.estimate_proportions('fractions') }}
+-- Ten light charts in one cell do not make up for heavy ones that another cell has yet to show.
+{{ clinical_eval.estimate_proportions('fractions', use_logit='smallest_cell >= 10') }}
 
 select
     pair_id,

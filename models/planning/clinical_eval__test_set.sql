@@ -107,7 +107,7 @@ plans as (
     left join predicted on pairs.pair_id = predicted.pair_id and classes.class_id = predicted.predicted_class
 ),
 
-margins as (
+margins as {{ clinical_eval.computed_once() }} (
     select
         plans.*,
         coalesce(metrics.n, 0) as n,
@@ -134,7 +134,7 @@ denominators as (
     from margins
 ),
 
-needs as (
+needs as {{ clinical_eval.computed_once() }} (
     select
         *,
         case
