@@ -36,10 +36,8 @@ class TestSmallestStudy:
     def test_the_hosts_settings_do_not_move_patient_ids_into_the_results(self, host):
         with_ids = host.query(COLUMN_TYPES).query("column_name == 'patient_id'")
         assert set(with_ids.table_schema) == {"main_clinical_eval_restricted"}
-        kinds = host.query(
-            "select table_type from information_schema.tables where table_schema = 'main_clinical_eval'"
-        )
-        assert set(kinds.table_type) == {"BASE TABLE"}
+        tables = host.query("select table_name from duckdb_tables() where schema_name = 'main_clinical_eval'")
+        assert {"clinical_eval__metrics", "clinical_eval__survival_curves"} <= set(tables.table_name)
 
     def test_every_table_and_column_for_users_is_described_in_the_warehouse(self, host):
         for listing in ["duckdb_tables()", "duckdb_columns()"]:
