@@ -1,6 +1,6 @@
 {{ clinical_eval.configure('result') }}
 
-{% set parts = ['class_comparisons', 'error_comparisons'] %}
+{% set parts = ['class_comparisons', 'error_comparisons', 'score_comparisons'] %}
 {% set columns = [
     'class_label', 'metric', 'parameter', 'model_estimate', 'baseline_estimate', 'estimate', 'ci_lower', 'ci_upper',
     'std_error', 'n', 'method', 'undefined_reason', 'p_value',

@@ -60,7 +60,8 @@ paired as (
         case
             when compared.score_type = 'rank' then 0
             {% for class, id in classes.items() %}
-            when model_row.reference_class = {{ id }} then {{ clinical_eval.score_loss(loss, class, side ~ '_row.score') }}
+            when model_row.reference_class = {{ id }}
+                then {{ clinical_eval.score_loss(loss, class, side ~ '_row.score') }}
             {% endfor %}
         end as {{ side }}_{{ loss }},
         {% endfor %}
@@ -104,7 +105,9 @@ located as (
     from located
 ),
 
-{{ clinical_eval.count_score_cells(side ~ '_counted', side ~ '_rows', ['pair_id', 'stratum_id', 'grid_cell', 'piece']) }},
+{{ clinical_eval.count_score_cells(
+    side ~ '_counted', side ~ '_rows', ['pair_id', 'stratum_id', 'grid_cell', 'piece']
+) }},
 
 {{ clinical_eval.rank_score_cells(side ~ '_cells', side ~ '_counted', ['pair_id', 'stratum_id']) }},
 {% endfor %}

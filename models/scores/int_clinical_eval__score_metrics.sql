@@ -162,7 +162,8 @@ variances as (
                 then {{ clinical_eval.score_variance_factor('n') }} * precision_spread / power(positive_weight, 2)
         end as average_precision_variance,
         {% for loss in losses %}
-        {{ clinical_eval.score_variance_factor('n') }} * {{ loss }}_spread / power(total_weight, 2) as {{ loss }}_variance,
+        {{ clinical_eval.score_variance_factor('n') }} * {{ loss }}_spread
+        / power(total_weight, 2) as {{ loss }}_variance,
         {% endfor %}
         {{ clinical_eval.score_variance_factor('n') }} * oe_spread / nullif(power(expected, 2), 0) as oe_ratio_variance
     from gathered
