@@ -5,10 +5,13 @@
 {# A loss, and what one more chart that only one model gets wrong is taken to add to it. #}
 {% set losses = {'brier': 0.5, 'log_loss': 2} %}
 
-with patient_rows as (
+with
+{% for side in sides %}
+{{ side }}_patients as (
     select * from {{ ref('clinical_eval', 'int_clinical_eval__patient_rows') }}
     {{ 'where 1 = 0' if not clinical_eval.uses('baseline_model') }}
 ),
+{% endfor %}
 
 profile_strata as (
     select * from {{ ref('clinical_eval', 'int_clinical_eval__profile_strata') }}
@@ -43,9 +46,11 @@ compared as (
     inner join scored_pairs as baseline_pair on score_groups.baseline_pair_id = baseline_pair.pair_id
 ),
 
-scored as (
-    {{ clinical_eval.scored_rows('patient_rows') }}
+{% for side in sides %}
+{{ side }}_scored as (
+    {{ clinical_eval.scored_rows(side ~ '_patients') }}
 ),
+{% endfor %}
 
 paired as (
     select
@@ -67,9 +72,9 @@ paired as (
         {% endfor %}
         {% endfor %}
         model_row.weight
-    from scored as model_row
+    from model_scored as model_row
     inner join compared on model_row.pair_id = compared.pair_id and compared.stratum_id = 0
-    inner join scored as baseline_row
+    inner join baseline_scored as baseline_row
         on compared.baseline_pair_id = baseline_row.pair_id and model_row.patient_id = baseline_row.patient_id
 ),
 
@@ -112,7 +117,8 @@ located as (
 {{ clinical_eval.rank_score_cells(side ~ '_cells', side ~ '_counted', ['pair_id', 'stratum_id']) }},
 {% endfor %}
 
--- A patient's term of the AUROC is their placement.
+-- A patient's term of the AUROC is their placement. Every row finds its cells; the left joins keep a planner from
+-- pairing all of one model's cells with all of the other's first.
 terms as (
     select
         located.*,
@@ -124,7 +130,7 @@ terms as (
         {% endfor %}
     from located
     {% for side in sides %}
-    inner join {{ side }}_cells
+    left join {{ side }}_cells
         on
             located.model_pair_id = {{ side }}_cells.pair_id
             and located.stratum_id = {{ side }}_cells.stratum_id
