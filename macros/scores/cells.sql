@@ -161,3 +161,13 @@
         on {% for key in keys %}running.{{ key }} = totals.{{ key }}{{ ' and ' if not loop.last }}{% endfor %}
 )
 {%- endmacro %}
+
+
+{# In int_clinical_eval__score_comparisons: how the model's or the baseline's grid cell is split, if it has one. #}
+{% macro join_score_split(side) -%}
+    left join splits as {{ side }}_split
+        on
+            paired.{{ side }}_pair_id = {{ side }}_split.pair_id
+            and profile_strata.stratum_id = {{ side }}_split.stratum_id
+            and paired.{{ side }}_grid_cell = {{ side }}_split.grid_cell
+{%- endmacro %}

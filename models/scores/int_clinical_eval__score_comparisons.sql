@@ -5,13 +5,10 @@
 {# A loss, and what one more chart that only one model gets wrong is taken to add to it. #}
 {% set losses = {'brier': 0.5, 'log_loss': 2} %}
 
-with
-{% for side in sides %}
-{{ side }}_patients as (
+with patient_rows as (
     select * from {{ ref('clinical_eval', 'int_clinical_eval__patient_rows') }}
     {{ 'where 1 = 0' if not clinical_eval.uses('baseline_model') }}
 ),
-{% endfor %}
 
 profile_strata as (
     select * from {{ ref('clinical_eval', 'int_clinical_eval__profile_strata') }}
@@ -46,68 +43,75 @@ compared as (
     inner join scored_pairs as baseline_pair on score_groups.baseline_pair_id = baseline_pair.pair_id
 ),
 
-{% for side in sides %}
-{{ side }}_scored as (
-    {{ clinical_eval.scored_rows(side ~ '_patients') }}
+members as (
+    {% for member in ['pair_id', 'baseline_pair_id'] %}
+    select
+        pair_id as model_pair_id,
+        baseline_pair_id,
+        {{ member }} as member_id,
+        case when score_type = 'probability' then 1 else 0 end as is_probability
+    from compared
+    where stratum_id = 0
+    {{ 'union all' if not loop.last }}
+    {% endfor %}
 ),
-{% endfor %}
+
+scored as (
+    {{ clinical_eval.scored_rows('patient_rows') }}
+),
+
+-- Grouped, not self-joined: a planner may join on the patient alone, which squares the number of variables.
+both_scores as (
+    select
+        members.model_pair_id,
+        {% for side in sides %}
+        {% for column in ['score', 'grid_cell'] %}
+        max(
+            case when scored.pair_id = members.{{ side }}_pair_id then scored.{{ column }} end
+        ) as {{ side }}_{{ column }},
+        {% endfor %}
+        {% endfor %}
+        max(members.baseline_pair_id) as baseline_pair_id,
+        max(members.is_probability) as is_probability,
+        max(scored.profile_id) as profile_id,
+        max(scored.reference_class) as reference_class,
+        max(scored.weight) as weight
+    from scored
+    inner join members on scored.pair_id = members.member_id
+    group by members.model_pair_id, scored.patient_id
+    having count(*) = 2
+),
 
 paired as (
     select
-        compared.pair_id as model_pair_id,
-        compared.baseline_pair_id,
-        model_row.profile_id,
-        model_row.reference_class,
         {% for side in sides %}
-        {{ side }}_row.score as {{ side }}_score,
-        {{ side }}_row.grid_cell as {{ side }}_grid_cell,
         {% for loss in losses %}
         case
-            when compared.score_type = 'rank' then 0
+            when is_probability = 0 then 0
             {% for class, id in classes.items() %}
-            when model_row.reference_class = {{ id }}
-                then {{ clinical_eval.score_loss(loss, class, side ~ '_row.score') }}
+            when reference_class = {{ id }} then {{ clinical_eval.score_loss(loss, class, side ~ '_score') }}
             {% endfor %}
         end as {{ side }}_{{ loss }},
         {% endfor %}
         {% endfor %}
-        model_row.weight
-    from model_scored as model_row
-    inner join compared on model_row.pair_id = compared.pair_id and compared.stratum_id = 0
-    inner join baseline_scored as baseline_row
-        on compared.baseline_pair_id = baseline_row.pair_id and model_row.patient_id = baseline_row.patient_id
+        both_scores.*
+    from both_scores
 ),
 
 -- Each model keeps its own cell boundaries, but the cells are counted anew on the patients that both scored.
-located as (
-    select
-        paired.*,
-        {% for side in sides %}
-        {{ clinical_eval.score_piece('paired.' ~ side ~ '_score', side ~ '_split') }} as {{ side }}_piece,
-        {% endfor %}
-        profile_strata.stratum_id
-    from paired
-    inner join profile_strata on paired.profile_id = profile_strata.profile_id
-    {% for side in sides %}
-    left join splits as {{ side }}_split
-        on
-            paired.{{ side }}_pair_id = {{ side }}_split.pair_id
-            and profile_strata.stratum_id = {{ side }}_split.stratum_id
-            and paired.{{ side }}_grid_cell = {{ side }}_split.grid_cell
-    {% endfor %}
-),
-
 {% for side in sides %}
 {{ side }}_rows as (
     select
-        model_pair_id as pair_id,
-        stratum_id,
-        {{ side }}_grid_cell as grid_cell,
-        {{ side }}_piece as piece,
-        {{ side }}_score as score,
-        reference_class,
-        weight
-    from located
+        paired.model_pair_id as pair_id,
+        profile_strata.stratum_id,
+        paired.{{ side }}_grid_cell as grid_cell,
+        {{ clinical_eval.score_piece('paired.' ~ side ~ '_score', side ~ '_split') }} as piece,
+        paired.{{ side }}_score as score,
+        paired.reference_class,
+        paired.weight
+    from paired
+    inner join profile_strata on paired.profile_id = profile_strata.profile_id
+    {{ clinical_eval.join_score_split(side) }}
 ),
 
 {{ clinical_eval.count_score_cells(
@@ -121,21 +125,24 @@ located as (
 -- pairing all of one model's cells with all of the other's first.
 terms as (
     select
-        located.*,
+        paired.*,
         {% for side in sides %}
         case
-            when located.reference_class = 1 then {{ side }}_cells.positive_placement
+            when paired.reference_class = 1 then {{ side }}_cells.positive_placement
             else {{ side }}_cells.negative_placement
-        end as {{ side }}_auroc{{ ',' if not loop.last }}
+        end as {{ side }}_auroc,
         {% endfor %}
-    from located
+        profile_strata.stratum_id
+    from paired
+    inner join profile_strata on paired.profile_id = profile_strata.profile_id
     {% for side in sides %}
+    {{ clinical_eval.join_score_split(side) }}
     left join {{ side }}_cells
         on
-            located.model_pair_id = {{ side }}_cells.pair_id
-            and located.stratum_id = {{ side }}_cells.stratum_id
-            and located.{{ side }}_grid_cell = {{ side }}_cells.grid_cell
-            and located.{{ side }}_piece = {{ side }}_cells.piece
+            paired.model_pair_id = {{ side }}_cells.pair_id
+            and profile_strata.stratum_id = {{ side }}_cells.stratum_id
+            and paired.{{ side }}_grid_cell = {{ side }}_cells.grid_cell
+            and {{ clinical_eval.score_piece('paired.' ~ side ~ '_score', side ~ '_split') }} = {{ side }}_cells.piece
     {% endfor %}
 ),
 
