@@ -1,5 +1,6 @@
 {# The configuration of a SQL model. kind: result, restricted (patient-level, for users), working or demo. #}
 {% macro configure(kind, materialized='table') -%}
+    {%- set materialized = 'clinical_eval_table' if materialized == 'table' and target.type == 'duckdb' else materialized -%}
     {%- do clinical_eval.configure_planner(materialized) if not execute -%}
     {%- if execute -%}
         {%- do clinical_eval.check_materialization(materialized) if kind != 'demo' -%}
