@@ -24,6 +24,7 @@ CASES = {
     "near_1": (1 - RARE, 1 - LOW),
     "half_tied": (Y, np.where(rng.random(N) < 0.5, SPREAD.round(2), SPREAD)),
     "bunched_site": (Y, np.where(SITE == "medium", expit(SIGNAL / 100), SPREAD)),
+    "near_perfect": (Y, expit(SIGNAL + 4 * Y - 2.7)),
     "marker": (Y, 1e6 + SIGNAL),
     "at_the_limit": (Y, (SPREAD.argsort().argsort() * 20_000 // N + 0.5) / 20_000),
 }

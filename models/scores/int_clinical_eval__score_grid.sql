@@ -54,6 +54,7 @@ roughly as (
         stratum_id,
         sum(recall_gain * positive_placement) as auroc,
         sum(recall_gain * ppv) as average_precision,
+        sum(least(positives, negatives)) as overlap_size,
         sum(case when lowest < highest then positives + negatives else 0 end) as untied
     from doubts
     group by pair_id, stratum_id
@@ -66,6 +67,7 @@ scales as (
         pair_id,
         stratum_id,
         untied,
+        overlap_size,
         {% for metric in ['auroc', 'average_precision'] %}
         case
             when stratum_id = 0 then 1
@@ -76,12 +78,16 @@ scales as (
 ),
 
 -- Cutting a cell into k pieces divides the doubt of each by k^2, hence the square roots.
+-- The calibration slope rests on where the classes overlap, and the losses on where the patients are.
 measured as (
     select
         doubts.*,
         greatest(
             sqrt(coalesce(doubts.recall_gain * doubts.placement_doubt, 0) / scales.auroc_scale),
             sqrt(coalesce(doubts.recall_gain * doubts.ppv_doubt, 0) / scales.average_precision_scale),
+            coalesce(
+                {{ clinical_eval.divide('least(doubts.positives, doubts.negatives)', '4 * scales.overlap_size') }}, 0
+            ),
             coalesce({{ clinical_eval.divide('doubts.positives + doubts.negatives', 'scales.untied') }}, 0)
         ) as coarseness
     from doubts

@@ -42,7 +42,7 @@ reached as (
         *,
         case
             when lowest = highest or positives = 0 then weighted_tp
-            else weighted_tp - positive_weight * (positives - 1) / positives / 2
+            else weighted_tp - (positive_weight - positive_squares / positive_weight) / 2
         end as tp_reached,
         case
             when lowest = highest then weighted_fp
