@@ -1,0 +1,3 @@
+from dbt_clinical_eval.cli import main
+
+raise SystemExit(main())
