@@ -157,23 +157,23 @@
 {%- endmacro %}
 
 {% macro default__hash_number(text) -%}
-    cast('0x' || substr(md5({{ text }}), 1, 15) as bigint)
+    cast('0x' || substring(md5({{ text }}), 1, 15) as bigint)
 {%- endmacro %}
 
 {% macro postgres__hash_number(text) -%}
-    cast(cast('x' || substr(md5({{ text }}), 1, 15) as bit(60)) as bigint)
+    cast(cast('x' || substring(md5({{ text }}), 1, 15) as bit(60)) as bigint)
 {%- endmacro %}
 
 {% macro spark__hash_number(text) -%}
-    cast(conv(substr(md5({{ text }}), 1, 15), 16, 10) as bigint)
+    cast(conv(substring(md5({{ text }}), 1, 15), 16, 10) as bigint)
 {%- endmacro %}
 
 {% macro snowflake__hash_number(text) -%}
-    to_number(substr(md5({{ text }}), 1, 15), 'XXXXXXXXXXXXXXX')
+    to_number(substring(md5({{ text }}), 1, 15), 'XXXXXXXXXXXXXXX')
 {%- endmacro %}
 
 {% macro bigquery__hash_number(text) -%}
-    cast('0x' || substr(to_hex(md5({{ text }})), 1, 15) as int64)
+    cast('0x' || substring(to_hex(md5({{ text }})), 1, 15) as int64)
 {%- endmacro %}
 
 {% macro redshift__hash_number(text) -%}

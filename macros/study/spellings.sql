@@ -57,7 +57,7 @@
 {% macro value_key(text) -%}
     case
         when {{ text }} like '%.0' and {{ clinical_eval.matches(text, '^-?[0-9]+[.]0$') }}
-            then substr({{ text }}, 1, length({{ text }}) - 2)
+            then substring({{ text }}, 1, length({{ text }}) - 2)
         else lower({{ text }})
     end
 {%- endmacro %}

@@ -53,7 +53,12 @@ def create_statement(frame: pd.DataFrame, relation: str, dialect: str) -> str:
 
 def insert_statements(frame: pd.DataFrame, relation: str, dialect: str) -> Iterator[str]:
     escape = Dialect.get_or_raise(dialect).generator().escape_str
-    rows = [f"({', '.join(cells)})" for cells in _cells(frame, "null", lambda text: f"'{escape(text)}'")]
+    opening = r"$\{" if dialect in ("spark", "databricks") else "${"  # they substitute ${name} in a literal
+
+    def literal(text: str) -> str:
+        return f"'{escape(text)}'".replace("${", opening)
+
+    rows = [f"({', '.join(cells)})" for cells in _cells(frame, "null", literal)]
     size = max(1, min(INSERT_ROWS, INSERT_CHARACTERS // (2 + max(map(len, rows), default=0))))
     for start in range(0, len(rows), size):
         yield f"insert into {relation} values {', '.join(rows[start : start + size])}"

@@ -2,6 +2,7 @@
 
 import io
 import itertools
+import json
 import multiprocessing
 import os
 import shutil
@@ -16,6 +17,7 @@ from pathlib import Path
 import duckdb
 import pandas as pd
 import psycopg2
+import pytest
 import sqlglot
 import yaml
 from host import ROOT
@@ -32,10 +34,18 @@ class Finished:
     output: str
 
 
+def on(*engines):
+    """Run a test on each of these engines."""
+    return pytest.mark.parametrize("engine", engines, indirect=True, scope="session")
+
+
 def copy_package(folder):
     folder.mkdir(parents=True, exist_ok=True)
     for part in PACKAGE_PARTS:
-        (shutil.copytree if (ROOT / part).is_dir() else shutil.copy)(ROOT / part, folder / part)
+        if (ROOT / part).is_dir():
+            shutil.copytree(ROOT / part, folder / part, dirs_exist_ok=True)
+        else:
+            shutil.copy(ROOT / part, folder / part)
 
 
 def start_dbt(folder, arguments, python=sys.executable, environment=ENVIRONMENT):
@@ -221,6 +231,11 @@ class Project:
         with start_dbt(self.folder, ["build", *arguments, "--profiles-dir", "."]) as process:
             assert any(marker in line for line in process.stdout), "the build ended by itself"
             os.killpg(process.pid, signal.SIGKILL)
+
+    def models(self):
+        """The package's models in the last dbt command's manifest, by name."""
+        nodes = json.loads((self.folder / "target/manifest.json").read_text())["nodes"]
+        return {node["name"]: node for key, node in nodes.items() if key.startswith("model.clinical_eval.")}
 
     def relation(self, name):
         is_result = name.startswith("clinical_eval__") and "__restricted_" not in name

@@ -2,6 +2,7 @@
 
 import numpy as np
 import pandas as pd
+from projects import Project
 
 from dbt_clinical_eval import frames
 
@@ -18,6 +19,25 @@ HOSTILE = [
 ]
 FLAG = "it's a \\flag% 🫁"
 
+# Selects a new run of the metrics and their history, without reading the inputs again.
+NEW_RUN = ["clinical_eval__run", "clinical_eval__metrics", "int_clinical_eval__history_rows+"]
+
+LARGE_LABELS = """
+{{ config(materialized='table') }}
+with digits as (select * from {{ source('inputs', 'digits') }}),
+numbers as (
+    select a.digit + 100 * b.digit + 10000 * c.digit as patient_id
+    from digits as a cross join digits as b cross join digits as c
+)
+select patient_id, 'flag' as variable, mod(patient_id, 2) as value from numbers where patient_id < PATIENTS
+"""
+LARGE_PREDICTIONS = """
+{{ config(materialized='table') }}
+{% set draw = clinical_eval.uniform(clinical_eval.as_text('patient_id')) %}
+select patient_id, variable, case when value = 1 then sqrt({{ draw }}) else {{ draw }} end as score
+from {{ ref('labels') }}
+"""
+
 
 def typed(frame, **kinds):
     return frames.typed(frame, {name: kinds.get(name, "text") for name in frame})
@@ -27,9 +47,22 @@ def small(found=16):
     """40 charts, half of them positive; the model finds `found` of the 20 and raises two false alarms."""
     ids = np.arange(40)
     labels = pd.DataFrame({"patient_id": ids, "variable": "flag", "value": np.where(ids < 20, "yes", "no")})
-    predictions = labels.assign(value=np.where((ids < found) | (ids >= 38), "yes", "no"), model="llm")
+    scores = np.where((ids < found) | (ids >= 38), 0.6, 0.1) + ids % 7 / 20
+    predictions = labels.drop(columns="value").assign(model="llm", score=scores)
     study = {"name": "small", "variables": {"flag": {"type": "binary"}}}
-    return study, {"predictions": typed(predictions), "labels": typed(labels)}
+    return study, {"predictions": typed(predictions, score="float"), "labels": typed(labels)}
+
+
+def large(engine, folder, patients):
+    """A project whose inputs are drawn in the warehouse. Every score is distinct, and the true AUROC is 2/3."""
+    variables = {"flag": {"type": "binary"}}
+    study = {"predictions": "predictions", "labels": "labels", "variables": variables}
+    project = Project(engine, folder, study, digits=typed(pd.DataFrame({"digit": range(100)}), digit="int"))
+    project.relations = {}
+    project.configure()
+    project.write("models/labels.sql", LARGE_LABELS.replace("PATIENTS", str(patients)))
+    project.write("models/predictions.sql", LARGE_PREDICTIONS)
+    return project
 
 
 def awkward():
