@@ -2,10 +2,9 @@ models:
   - name: clinical_eval__restricted_error_cohorts
     description: One row per patient in the test set, variable, model and class that has error groups.
     data_tests:
-      - clinical_eval.unique_grain:
+      - clinical_eval.unique_per_patient:
           name: clinical_eval_restricted_error_cohorts_grain
-          arguments:
-            columns: [patient_id, variable, model, class_label]
+          arguments: {number: class_number}
     columns:
       - name: patient_id
         description: The patient, as text.
@@ -15,6 +14,8 @@ models:
         description: '{{ doc("clinical_eval_model") }}'
       - name: class_label
         description: '{{ doc("clinical_eval_class_label") }}'
+      - name: class_number
+        description: Numbers the combinations of variable, model and class_label within a run.
       - name: reference_value
         description: The abstracted class.
       - name: predicted_value

@@ -23,6 +23,7 @@ cell_groups as (
         test_strata.variable,
         test_strata.model,
         class_counts.class_label,
+        dense_rank() over (order by class_counts.pair_id, class_counts.class_id) as class_number,
         case
             when matrix_cells.predicted_class < 0 then 'unanswered'
             else upper({{ clinical_eval.confusion_cell('class_counts.class_id', 'matrix_cells.reference_class', 'matrix_cells.predicted_class') }})
@@ -38,6 +39,7 @@ select
     cell_groups.variable,
     cell_groups.model,
     cell_groups.class_label,
+    {{ clinical_eval.as_int('cell_groups.class_number') }} as class_number,
     cell_groups.reference_value,
     cell_groups.predicted_value,
     cell_groups.error_group,

@@ -14,14 +14,8 @@ answers as (
     select * from {{ answers }}
 ),
 
-repeated as (
-    select
-        patient_id,
-        pair_id
-    from answer_keys
-    where patient_id is not null
-    group by patient_id, pair_id
-    having count(*) > 1
+repeats as (
+    {{ clinical_eval.patients_with_repeats('answer_keys', 'pair_id') }}
 ),
 
 distinct_answers as (
@@ -42,8 +36,8 @@ distinct_answers as (
             when max(variables.per_patient) = 'first' then -min(answers.predicted_at)
         end as priority
     from answers
-    inner join repeated on answers.patient_id = repeated.patient_id and answers.pair_id = repeated.pair_id
     inner join variables on answers.variable_id = variables.variable_id
+    where answers.patient_id in (select repeats.patient_id from repeats)
     group by answers.patient_id, answers.pair_id, answers.predicted_class, answers.predicted_number, answers.score
 ),
 
@@ -71,5 +65,5 @@ select
         else 'unordered_predictions'
     end as problem
 from ranked
-where priority is null or priority = top_priority
+where all_rows > 1 and (priority is null or priority = top_priority)
 group by patient_id, pair_id
