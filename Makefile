@@ -1,9 +1,10 @@
 # Each target sets up .venv itself. It needs Python 3.11 or later and make.
 PYTHON := .venv/bin/python
 VENV_READY := .venv/ready
+CI_READY := .venv/ready-ci
 export DO_NOT_TRACK := 1
 
-.PHONY: demo test test-browser lint bench coverage
+.PHONY: demo test test-browser lint bench coverage pins
 
 demo: $(VENV_READY)
 	.venv/bin/dbt build --profiles-dir profiles
@@ -12,14 +13,14 @@ demo: $(VENV_READY)
 test: $(VENV_READY)
 	$(PYTHON) -m pytest -n 2 --dist loadscope --ignore tests/engines --ignore tests/browser
 
-test-browser: $(VENV_READY)
+test-browser: $(CI_READY)
 	$(PYTHON) -m pytest tests/browser
 
-lint: $(VENV_READY)
+lint: $(CI_READY)
 	.venv/bin/ruff check .
 	.venv/bin/ruff format --check .
 	.venv/bin/mypy
-	$(PYTHON) tests/lint_sql.py
+	.venv/bin/sqlfluff lint models demo
 
 bench: $(VENV_READY)
 	PYTHONPATH=tests $(PYTHON) -m benchmarks.speed $(CASES)
@@ -32,5 +33,14 @@ $(VENV_READY): requirements.txt pyproject.toml
 	$(PYTHON) -m pip install --quiet --requirement requirements.txt
 	$(PYTHON) -m pip install --quiet --no-deps --editable .
 	touch $@
+
+$(CI_READY): requirements-ci.txt $(VENV_READY)
+	$(PYTHON) -m pip install --quiet --requirement requirements-ci.txt
+	touch $@
+
+COMPILE := .venv/bin/uv pip compile pyproject.toml --quiet --universal --python-version 3.11 --no-header --no-annotate
+pins: $(CI_READY)
+	$(COMPILE) --all-extras --group test --group ci --output-file requirements-ci.txt
+	$(COMPILE) --extra duckdb --extra postgres --group test --constraint requirements-ci.txt --output-file requirements.txt
 
 include tests/engines/engines.mk
