@@ -35,8 +35,3 @@ def test_row_ids_tell_similar_keys_apart_and_ignore_row_order():
 def test_integers_are_read_as_plain_numpy_columns():
     frame = frames.to_pandas(duckdb.sql("select * from (values (1, 1), (2, null)) as t (whole, gappy)"))
     assert frame.dtypes.to_dict() == {"whole": np.dtype("int64"), "gappy": np.dtype("float64")}
-
-
-def test_nothing_is_published_without_a_run():
-    run = frames.run_info(pd.DataFrame())
-    assert frames.publish(pd.DataFrame({"name": ["a"]}), {"name": "text"}, ["name"], run).empty

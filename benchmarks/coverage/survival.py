@@ -10,8 +10,8 @@ from typing import Protocol
 import numpy as np
 import pandas as pd
 from scipy.optimize import brentq
+from scipy.stats import norm
 
-from dbt_clinical_eval.frames import NO_RUN
 from dbt_clinical_eval.survival import measures, replicate, tables
 from dbt_clinical_eval.survival.cells import Cells
 from dbt_clinical_eval.survival.cohorts import Cohorts
@@ -106,7 +106,7 @@ def _sample(setting: Setting, shares: Floats, hazards: Floats, rng: np.random.Ge
         **dict.fromkeys(["ml_time", "reference_time"], np.minimum(death, censoring)),
         **dict.fromkeys(["ml_entry", "reference_entry"], np.nan * ones),
     }
-    return Cohorts(Cells(columns, [HORIZON], setting.oversampled, n), class_id=1, z=NO_RUN.z)
+    return Cohorts(Cells(columns, [HORIZON], setting.oversampled, n), class_id=1, z=norm.ppf(0.975))
 
 
 def _true_measures(shares: Floats, hazards: Floats) -> dict[str, float]:

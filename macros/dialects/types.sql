@@ -46,7 +46,7 @@
     end
 {%- endmacro %}
 
-{# One of integer, double, decimal (also 4-byte floats), date, other, for a warehouse's name of a type. #}
+{# One of integer, double, decimal (also 4-byte floats), date, boolean, other, for a warehouse's name of a type. #}
 {% macro column_kind(data_type) -%}
     {{ return(adapter.dispatch('column_kind', 'clinical_eval')(data_type | lower)) }}
 {%- endmacro %}
@@ -57,6 +57,7 @@
         'double': '^(double|float8|float64)',
         'decimal': '^(decimal|numeric|number|bignumeric|real|float|u?hugeint)',
         'date': '^(date|timestamp)',
+        'boolean': '^bool',
     } %}
     {% for kind, pattern in kinds.items() if modules.re.match(pattern, data_type) %}
         {{ return(kind) }}

@@ -21,7 +21,7 @@
         {% set stored = adapter.get_relation(relation.database, relation.schema, relation.identifier) %}
         {% for column in adapter.get_columns_in_relation(stored or relation.replace(limit=none)) %}
             {% do columns.update({column.name | trim | lower: {
-                'name': column.name, 'sql': adapter.quote(column.name), 'kind': clinical_eval.column_kind(column.dtype),
+                'name': column.name, 'sql': adapter.quote(column.name), 'kind': clinical_eval.column_kind(column.data_type),
             }}) %}
         {% endfor %}
     {% endif %}
@@ -65,6 +65,9 @@
             when {{ column.sql }} = floor({{ column.sql }}) then {{ clinical_eval.as_text(clinical_eval.as_int(column.sql)) }}
             else {{ clinical_eval.as_text(clinical_eval.stored_number(column)) }}
         end
+    {%- elif column.kind == 'boolean' -%}
+        {#- Redshift cannot cast a boolean to text. -#}
+        case when {{ column.sql }} then 'true' when not {{ column.sql }} then 'false' end
     {%- else -%}
         {{ clinical_eval.as_text(column.sql) }}
     {%- endif -%}

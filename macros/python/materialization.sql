@@ -4,6 +4,7 @@
 #}
 {% materialization clinical_eval_python, default, supported_languages=['python'] %}
     {% do clinical_eval.require_python() %}
+    {% do clinical_eval.restrict_grants('working') if model.name.startswith('int_') %}
     {% set existing = load_cached_relation(this) %}
     {% set table = this.incorporate(type='table') %}
     {% set loaded = make_intermediate_relation(table, '__dbt_rows') %}

@@ -71,3 +71,8 @@
 {% macro damped_correlation(covariance, a_variance, a_step, b_variance, b_step) -%}
     coalesce({{ covariance }} / nullif(sqrt(({{ a_variance }} + power({{ a_step }}, 2)) * ({{ b_variance }} + power({{ b_step }}, 2))), 0), 0)
 {%- endmacro %}
+
+{# sqrt(total - part). Where the two cancel, the root would magnify their rounding error into a visible figure. #}
+{% macro root_of_difference(total, part) -%}
+    sqrt(case when ({{ total }}) - ({{ part }}) <= 1e-12 * ({{ total }}) then 0 else ({{ total }}) - ({{ part }}) end)
+{%- endmacro %}

@@ -180,10 +180,10 @@ select
     {% endfor %}
     {{ clinical_eval.as_int('n') }} as n,
     empty_reason,
-    sqrt(abs(
-        power(model_slope * model_p_error, 2) + power(baseline_slope * baseline_p_error, 2)
-        - 2 * model_slope * baseline_slope * covariance
-    )) as std_error,
+    {{ clinical_eval.root_of_difference(
+        'power(model_slope * model_p_error, 2) + power(baseline_slope * baseline_p_error, 2)',
+        '2 * model_slope * baseline_slope * covariance'
+    ) }} as std_error,
     {{ clinical_eval.damped_correlation(
         'covariance', 'power(model_p_error, 2)', 'typical_weight / nullif(model_total, 0)',
         'power(baseline_p_error, 2)', 'typical_weight / nullif(baseline_total, 0)'

@@ -23,10 +23,6 @@ class Run:
     study: dict[str, Any]
 
 
-# Under `dbt build --empty` the run table has no row, and neither has any result.
-NO_RUN = Run(run_id="", confidence_level=0.95, z=1.959963984540054, seed=0, study={})
-
-
 def to_pandas(ref: Any) -> pd.DataFrame:
     """Read what `dbt.ref` returned, in no particular row order.
 
@@ -39,10 +35,7 @@ def to_pandas(ref: Any) -> pd.DataFrame:
 
 def run_info(ref: Any) -> Run:
     """Read `dbt.ref("clinical_eval", "clinical_eval__run")`."""
-    frame = to_pandas(ref)
-    if frame.empty:
-        return NO_RUN
-    row = frame.iloc[0]
+    row = to_pandas(ref).iloc[0]
     return Run(
         run_id=str(row["run_id"]),
         confidence_level=float(row["confidence_level"]),
@@ -65,7 +58,7 @@ def typed(frame: pd.DataFrame, columns: Mapping[str, str]) -> pd.DataFrame:
 
 def publish(frame: pd.DataFrame, columns: Mapping[str, str], keys: Sequence[str], run: Run) -> pd.DataFrame:
     """A result table: `row_id` (a hash of `keys`), `run_id`, then the typed columns."""
-    result = typed(frame.head(0) if run is NO_RUN else frame, columns)
+    result = typed(frame, columns)
     row_ids = [
         md5("".join(parts).encode(), usedforsecurity=False).hexdigest()
         for parts in zip(*(_key_parts(result[key]) for key in keys), strict=True)

@@ -7,7 +7,7 @@ OF_THE_RUN = {"run_id", "run_at", "adapter", "previous_run_id", "previous_run_at
 
 
 def differences(expected, found):
-    """A line for each column that differs. Frames hold Python values, so a decimal or 1.0 for 1 differs too."""
+    """A line for each column that differs. Types count too: 1.0 or a decimal differs from 1."""
     if list(expected) != list(found) or len(expected) != len(found):
         return [f"{len(found)} rows of {list(found)}, expected {len(expected)} of {list(expected)}"]
     ignored = OF_THE_RUN | ({"row_id"} if "study_fingerprint" in expected else set())

@@ -134,6 +134,9 @@ def _type_faults(tree, dialect):
     for node in tree.find_all(exp.Div, exp.Avg):
         if not any(is_float(operand) for operand in node.iter_expressions()):
             yield f"no float in {node.sql(dialect)[:150]}"
+    for cast in tree.find_all(exp.Cast) if dialect == "redshift" else []:
+        if cast.this.is_type("boolean") and cast.to.is_type("varchar"):
+            yield f"a boolean is cast to text in {cast.sql(dialect)[:150]}"
     for window in tree.find_all(exp.Window):
         if dialect == "bigquery" and any(is_float(key) for key in window.args.get("partition_by") or []):
             yield f"a float partitions {window.sql(dialect)[:150]}"

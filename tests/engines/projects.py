@@ -1,4 +1,4 @@
-"""dbt projects that build on any of the three engines, and the connections that load and read their tables."""
+"""dbt projects that build on any of the three engines, and connections that load and read their tables."""
 
 import io
 import itertools
@@ -102,7 +102,7 @@ class DuckDB:
 
 
 class Postgres(DuckDB):
-    """analyst owns the inputs and the schemas. dbt runs as evaluator, who may read the one and create in the other."""
+    """analyst owns everything. dbt runs as evaluator, who may read the inputs and create in its schemas."""
 
     def execute(self, sql, user="evaluator"):
         address = {key: self.output[key] for key in ("host", "port", "dbname", "password")}
@@ -209,10 +209,11 @@ class Project:
             select = sqlglot.transpile(f"select {select_list} from {table}_rows", "duckdb", dialect)[0]
             self.engine.store(
                 [
-                    f"drop table if exists {table}",
                     transfer.create_statement(frame, f"{table}_rows", dialect),
                     *transfer.insert_statements(frame, f"{table}_rows", dialect),
-                    f"create table {table} as {select}",
+                    f"create table if not exists {table} as {select} limit 0",
+                    f"truncate table {table}",
+                    f"insert into {table} {select}",
                     f"drop table {table}_rows",
                 ]
             )

@@ -54,7 +54,7 @@ def small(found=16):
 
 
 def large(engine, folder, patients):
-    """A project whose inputs are drawn in the warehouse. Every score is distinct, and the true AUROC is 2/3."""
+    """Inputs drawn in the warehouse. Every score is distinct, and the true AUROC is 2/3."""
     variables = {"flag": {"type": "binary"}}
     study = {"predictions": "predictions", "labels": "labels", "variables": variables}
     project = Project(engine, folder, study, digits=typed(pd.DataFrame({"digit": range(100)}), digit="int"))
@@ -66,7 +66,7 @@ def large(engine, folder, patients):
 
 
 def awkward():
-    """Weights, delayed entry, every type of variable, hostile text, keyword columns and mixed column types."""
+    """Weights, delayed entry, every type of variable, hostile text, keyword columns and mixed types."""
     rng = np.random.default_rng(7)
     size = 900
     ids = np.arange(1, size + 1)
@@ -96,8 +96,8 @@ def awkward():
         }
     )
     patient_columns = """
-        id as "Patient ID", site as "group", cast(age as decimal(4, 1)) as "age at start", smoker as "select", pool,
-        cast(began as date) as "start", entered, followed as "order", died
+        id as "Patient ID", site as "group", cast(age as decimal(4, 1)) as "age at start", pool,
+        smoker as "select", cast(began as date) as "start", entered, followed as "order", died
     """
 
     stage, kind = rng.integers(1, 5, size), rng.choice(HOSTILE[:5], size)

@@ -65,6 +65,7 @@ def test_the_models_give_the_same_tables_when_transpiled_to_duckdb(reference, re
         ("redshift", "avg(n)", "no float"),
         ("redshift", "substr(metric, 2)", "not known to exist"),
         ("redshift", "sum(n) over (order by metric)", "no rows frame"),
+        ("redshift", "cast(n > 1 as varchar)", "a boolean is cast"),
         ("bigquery", "n % 2", "not an operator"),
         ("bigquery", "sum(n) over (partition by estimate)", "a float partitions"),
     ],

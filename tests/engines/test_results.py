@@ -6,6 +6,7 @@ import pytest
 import studies
 from host import one
 from projects import ENVIRONMENT, Project, copy_package, errors, finish, on, start_dbt
+from reports import clinical_eval
 
 
 def user_tables(project):
@@ -53,13 +54,21 @@ def test_an_awkward_study_gives_the_same_tables(awkward, reference):
     assert_same(user_tables(reference), found)
 
 
+@on("postgres", "spark")
+def test_the_report_reads_the_warehouse(awkward):
+    awkward.engine.release()
+    done = clinical_eval(awkward.folder, "report", "--profiles-dir", ".", "--output", "report.html")
+    assert done.returncode == 0, done.stdout + done.stderr
+    assert "Émile 🫁" in (awkward.folder / "report.html").read_text()
+
+
 @on("postgres")
 def test_a_project_wide_grant_opens_the_results_and_no_patient_rows(awkward):
     for name in awkward.models():
         query = f"select 1 from {awkward.relation(name)} limit 0"
         if "_restricted." not in query:
             awkward.engine.execute(query, user="reporter")
-        elif awkward.models()[name]["language"] == "sql":
+        else:
             with pytest.raises(psycopg2.errors.InsufficientPrivilege):
                 awkward.engine.execute(query, user="reporter")
 
@@ -77,6 +86,7 @@ def test_every_result_table_and_column_is_described_in_the_warehouse(awkward):
 
 @on("postgres", "spark")
 def test_an_empty_build_keeps_the_column_types_and_the_history(awkward):
+    """It empties the project, so it is the last test to use it."""
     names = list(user_tables(awkward))
     types = {name: column_types(awkward, name) for name in names}
     history = awkward.table("history")
