@@ -36,7 +36,7 @@ class PythonRunner:
         self._config = config
 
     def run(self, compiled_code: str, path: str, relation: str) -> int:
-        """Run a Python model in dbt's process, store its frame as the new table `relation`, count its rows."""
+        """Run a Python model in this process, store its frame as the new table `relation`, count the rows."""
         from dbt_clinical_eval import transfer
 
         adapter = get_adapter(self._config)

@@ -87,8 +87,8 @@ def _cells(frame: pd.DataFrame, null: str, spell_text: Callable[[str], str]) -> 
     columns = []
     for name in frame:
         spell = spellings.get(_kind(frame[name]), str)
-        values = frame[name].to_numpy(dtype=object, na_value=None)
-        columns.append([null if value is None else spell(value) for value in values])
+        values = zip(frame[name].tolist(), frame[name].isna().tolist(), strict=True)
+        columns.append([null if is_null else spell(value) for value, is_null in values])
     return zip(*columns, strict=True)
 
 

@@ -3,11 +3,11 @@ ENGINE_TESTS := tests/engines/test_results.py tests/engines/test_failures.py tes
 
 .PHONY: test-duckdb test-postgres test-spark test-dialects test-install
 
-test-duckdb test-postgres test-spark: test-%: $(VENV_READY)
+test-duckdb test-postgres test-spark: test-%: $(CI_READY)
 	$(PYTHON) -m pytest $(ENGINE_TESTS) -k $*
 
-test-dialects: $(VENV_READY)
+test-dialects: $(CI_READY)
 	$(PYTHON) -m pytest tests/engines/test_dialects.py tests/engines/test_lineage.py
 
-test-install: $(VENV_READY)
+test-install: $(CI_READY)
 	$(PYTHON) -m pytest tests/engines/test_install.py

@@ -1,4 +1,4 @@
-"""Installed as users install it: outside the checkout, in new environments, with `dbt deps` from a git URL."""
+"""Installed as users install it: in new environments, with `dbt deps` from a git URL."""
 
 import os
 import shutil
