@@ -10,7 +10,7 @@ ID_COLUMNS = {("patients", "patient id")} | {
 LEAKING_MODEL = """
 {{ clinical_eval.configure('KIND') }}
 with patients as (select * from {{ ref('clinical_eval', 'int_clinical_eval__patient_rows') }}),
-renamed as (select pair_id, patient_id as chart, score from patients),
+renamed as (select pair_id, patient_id as chart, max(score) over () as score from patients),
 stacked as (select pair_id, 'none' as chart, score from renamed union all select * from renamed)
 select pair_id, count(distinct chart) as charts, max(md5(chart)) as example, max(score) as score
 from stacked
@@ -29,6 +29,10 @@ def test_no_patient_id_leaves_the_restricted_tables(reference):
     assert lineage.leaks(reference, carriers) == set()
 
 
+def test_no_window_gathers_patient_rows(reference):
+    assert lineage.gathering_windows(reference) == set()
+
+
 def test_a_leak_is_found_though_renamed_stacked_and_hashed(reference_engine, tmp_path):
     study, inputs = studies.small()
     project = Project(reference_engine, tmp_path, study, **inputs)
@@ -42,3 +46,4 @@ def test_a_leak_is_found_though_renamed_stacked_and_hashed(reference_engine, tmp
         ("clinical_eval__leak", "example"),
         ("int_clinical_eval__leak", "example"),
     }
+    assert lineage.gathering_windows(project) == {"clinical_eval__leak", "int_clinical_eval__leak"}
