@@ -31,6 +31,9 @@ def bad_cases():
     cases.add("enriched", "binary", *enriched)
     cases.add("declared", {"type": "binary", "test_set_is_population": True}, *enriched)
     cases.add("weighted", "binary", *enriched, weights=[2] * 400)
+    cases.add("none_seen", "binary", *cells((90, 1, 1), (710, NO_ROW, 1), (200, NO_ROW, 0)))
+    cases.add("listed", "binary", *cells((20, 1, 1), (80, NO_ROW, 1)), mrn=[f"mrn-{n}" for n in range(100)])
+    cases.add("placeholder", "date", ["9999-12-31"], ["2021-01-01"])
     cases.add("free_text", "categorical", ["a"] * 1001, range(1001), code=range(1001))
     cases.add("other_ids", "binary", [1, NO_ROW], {"stranger": [NO_ROW, 1]})
     cases.add(
@@ -59,7 +62,7 @@ def refused(tmp_path_factory):
     bad = bad_cases()
     host.load(**bad.inputs())
     strata = ["code", {"column": "seen", "period": "year"}]
-    host.set_study(study_of(bad, strata=strata, survival={"time": "days", "event": "died"}))
+    host.set_study(study_of(bad, strata=strata, baseline=["mrn"], survival={"time": "days", "event": "died"}))
     return host, before, host.attempt()
 
 
@@ -78,6 +81,10 @@ def refused(tmp_path_factory):
         "only_yes, m: the model never says no",
         "enriched, m: the test set is not a random sample.*weight.*sampling_stratum.*test_set_is_population",
         "weighted, m: none of the 40 abstracted answers is negative",
+        "none_seen, m: the test set is not a random sample",
+        "listed, m: the model never says no, and has rows for only 100",
+        "mrn has 100 values among 100 patients",
+        "labels, placeholder: 1 unreadable label",
         "free_text has 1002 levels; the limit is 1000",
         "stratifier code has 1001 strata",
         "No patient_id in labels matches any prediction of stranger",

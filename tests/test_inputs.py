@@ -37,7 +37,7 @@ class TestText:
         )
         cases.add("yaml_booleans", {"type": "ordinal", "levels": [False, True]}, ["no", "yes"], ["No", "No"])
         cases.add(
-            "yaml_numbers", {"type": "ordinal", "levels": [1, 2, 3]}, ["1", "2.0", "3"], ["1.0", "2", "IV"]
+            "yaml_numbers", {"type": "ordinal", "levels": [1, 2, 3]}, ["1", "2.0", "3"], ["1.0", "2.00", "IV"]
         )
         cases.add(
             ODD,

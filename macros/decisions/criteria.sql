@@ -52,6 +52,15 @@
     {{ return(none if value is none else value | string | trim) }}
 {%- endmacro %}
 
+{# YAML reads yes and no as booleans, which written_text() gives as True and False. #}
+{% macro is_named(written, name) -%}
+    (lower({{ written }}) = lower({{ name }})
+        {%- for value in [true, false] %}
+        or ({{ written }} = '{{ value }}' and lower({{ name }}) in ('{{ clinical_eval.spellings_of(value) | join("', '") }}'))
+        {%- endfor -%}
+    )
+{%- endmacro %}
+
 {# The class_label for a value in a criterion: a binary class may go by any of its spellings. #}
 {% macro named_class(variable, value) -%}
     {% set class_id = clinical_eval.declared_class(variable, value) if value is not none and variable.type == 'binary' else none %}

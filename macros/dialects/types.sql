@@ -53,9 +53,9 @@
 
 {% macro default__column_kind(data_type) -%}
     {% set kinds = {
-        'integer': '^(u?(tiny|small|big)?int(eger|[0-9]+)?|long|short|byte)$',
+        'integer': '^(?!ubigint|uint64)(u?(tiny|small|big)?int(eger|[0-9]+)?|long|short|byte)$',
         'double': '^(double|float8|float64)',
-        'decimal': '^(decimal|numeric|number|bignumeric|real|float|u?hugeint)',
+        'decimal': '^(decimal|numeric|number|bignumeric|real|float|u?hugeint|ubigint|uint64)',
         'date': '^(date|timestamp)',
         'boolean': '^bool',
     } %}

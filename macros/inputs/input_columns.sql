@@ -100,9 +100,14 @@
     {%- endif -%}
 {%- endmacro %}
 
+{# Years run from 1000 to 2999, so that a placeholder such as 9999-12-31 is not taken for a date. #}
 {% macro column_day(column) -%}
     {%- if column.kind == 'date' -%}
-        {{ clinical_eval.days_since_1970('cast(' ~ column.sql ~ ' as date)') }}
+        {%- set date = 'cast(' ~ column.sql ~ ' as date)' -%}
+        case
+            when {{ date }} between cast('1000-01-01' as date) and cast('2999-12-31' as date)
+                then {{ clinical_eval.days_since_1970(date) }}
+        end
     {%- else -%}
         {{ clinical_eval.day_number('lower(' ~ clinical_eval.column_value(column) ~ ')', clinical_eval.setting('date_format')) }}
     {%- endif -%}

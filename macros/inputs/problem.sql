@@ -24,7 +24,7 @@
         'blank_patient_id': '{detail}, {variable}: {found} row(s) have no patient_id.',
         'conflicting_patients': 'patients: {found} patient(s) have duplicate rows that conflict. Keep one row per patient.',
         'unreadable_number': 'patients.{variable}: {found} unreadable value(s); expected a number with a decimal point, or a blank.',
-        'unreadable_date': 'patients.{variable}: {found} unreadable date(s). Write YYYY-MM-DD, or set date_format (such as %m/%d/%Y): the order of day and month is never guessed.',
+        'unreadable_date': 'patients.{variable}: {found} unreadable date(s). Leave placeholders such as 9999-12-31 blank. Write YYYY-MM-DD, or set date_format (such as %m/%d/%Y): the order of day and month is never guessed.',
         'unreadable_event': 'patients.{variable}: {found} unreadable event value(s); expected 1/0, yes/no or true/false. Name others in survival.event_values; R codes them {{event: [2], censored: [1]}}.',
         'unreadable_label': "labels, {variable}: {found} unreadable label(s). Correct them, or declare them with positive and negative, levels or date_format.",
         'ambiguous_date': '{detail}, {variable}: {found} ambiguous date(s), with day and month in an unknown order. Set date_format, such as %m/%d/%Y or %d/%m/%Y.',
@@ -49,7 +49,9 @@
         'empty_sampling_stratum': '{variable}: the sampling_stratum {detail} has {found} patient(s) and no usable label, so no chart can stand for them. Abstract some, or merge it with another stratum.',
         'missing_rows': '{variable}, {model}: no prediction for {found} of the {out_of} patients in the test set, which looks deliberate. ' ~ choices,
         'never_negative': '{variable}, {model}: the model never says no, and has no answer for {found} of the {out_of} patients in the test set. ' ~ choices,
+        'positives_only': '{variable}, {model}: the model never says no, and has rows for only {found} of the {out_of} patients. If it lists the positives alone, the test set must hold other patients too. ' ~ choices,
         'not_a_random_sample': '{variable}, {model}: the test set is not a random sample of the predicted patients: {found} of its {out_of} answers are {detail}. ' ~ ways_out,
+        'unknown_population': '{variable}, {model}: {found} of the {out_of} answers in the test set are {detail}, so it may not be a random sample. Where no answer means no, the population is the patients input: set clinical_eval_study.patients, or test_set_is_population: true.',
         'class_not_sampled': '{variable}, {model}: none of the {out_of} abstracted answers is {detail}. Weights cannot stand for patients who were never sampled: abstract some of them, or set test_set_is_population: true.',
         'input_changed': 'predictions, {variable}, {model}: the rows changed while the build read them ({out_of}, then {found}). Build again once loading has finished.',
     }) }}
@@ -72,6 +74,7 @@
             {% do exceptions.raise_compiler_error(
                 'clinical_eval found problems in the inputs, and replaced no result table.\n- ' ~ lines | join('\n- ')
                 ~ '\nRows at fault are listed in ' ~ problems.schema ~ '.clinical_eval__restricted_rejected_rows.'
+                ~ '\nOnce they are fixed, run dbt build: dbt retry does not read the inputs again.'
             ) %}
         {% endif %}
     {% endif %}

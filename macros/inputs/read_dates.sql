@@ -9,7 +9,7 @@
     } %}
     {% set date_part = modules.re.sub('[ T]+(%[HI]|[Hh]+).*$', '', format | trim) %}
     {% set digits = '{1,2}' if modules.re.search('[ ./,-]', date_part) else '{2}' %}
-    {% set groups = {'year': '([0-9]{4})', 'month': '([0-9]' ~ digits ~ ')', 'day': '([0-9]' ~ digits ~ ')', 'month_name': '([a-z]{3})[a-z]*'} %}
+    {% set groups = {'year': '([12][0-9]{3})', 'month': '([0-9]' ~ digits ~ ')', 'day': '([0-9]' ~ digits ~ ')', 'month_name': '([a-z]{3})[a-z]*'} %}
     {% set pieces, order = [], [] %}
     {% for token in modules.re.findall('(?i)%-?.|month|mon|y+|m+|d+|.', date_part) %}
         {% set field = tokens.get(token if token[0] == '%' else token | lower) %}
@@ -36,7 +36,7 @@
         {%- set field = {} %}
         {%- for name in order %}{% do field.update({name: clinical_eval.matched_group(text, pattern, loop.index)}) %}{% endfor %}
         {%- if format == '%Y-%m-%d' %}
-        when {{ clinical_eval.matches(text, '^[0-9]{4}-[0-9]{2}-[0-9]{2}$') }} then {{ text }}
+        when {{ clinical_eval.matches(text, '^[12][0-9]{3}-[0-9]{2}-[0-9]{2}$') }} then {{ text }}
         {%- endif %}
         when {{ clinical_eval.matches(text, pattern) }}
             then {{ field.year }} || '-' ||

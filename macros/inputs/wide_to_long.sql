@@ -4,10 +4,10 @@
     variables: a list of columns, or a mapping from each variable to its column.
     scores:    a mapping from a variable to the column with its score.
     keep:      other columns to carry along, such as model or weight.
-    dates:     variables whose blank cells mean "no event". Any other blank cell gives no row.
-               By default, the study's date variables.
+    keep_blank: variables whose blank cells say something; any other blank cell gives no row. By default,
+               the study's date variables and those with `unknown_label: negative`.
 #}
-{% macro wide_to_long(relation, variables, patient_id='patient_id', scores={}, keep=[], dates=none) -%}
+{% macro wide_to_long(relation, variables, patient_id='patient_id', scores={}, keep=[], keep_blank=none) -%}
     {%- set table = clinical_eval.describe_relation(relation, 'The table given to wide_to_long') -%}
     {%- set cells = {} -%}
     {%- for variable in (variables | list + scores | list) | unique -%}
@@ -26,14 +26,15 @@
         select * from {{ relation }}
     )
 
-    {{ clinical_eval.stack_columns('wide_table', cells, kept, dates) }}
+    {{ clinical_eval.stack_columns('wide_table', cells, kept, keep_blank) }}
 {%- endmacro %}
 
-{% macro stack_columns(rows, cells, kept, dates=none) -%}
-    {%- if dates is none -%}
-        {%- set dates = clinical_eval.setting('variables', {}).items() | selectattr('1.type', 'eq', 'date') | map('first') -%}
-    {%- endif -%}
-    {%- set date_keys = dates | map('string') | map('trim') | map('lower') | list -%}
+{% macro stack_columns(rows, cells, kept, keep_blank=none) -%}
+    {%- set by_default = [] -%}
+    {%- for name, variable in clinical_eval.setting('variables', {}).items() -%}
+        {%- do by_default.append(name) if variable.type == 'date' or variable.get('unknown_label') == 'negative' -%}
+    {%- endfor -%}
+    {%- set blank_keys = (by_default if keep_blank is none else keep_blank) | map('string') | map('trim') | map('lower') | list -%}
     {%- for variable, cell in cells.items() %}
     select
         {%- for name, column in kept.items() %}
@@ -43,7 +44,7 @@
         {{ clinical_eval.column_text(cell.value) }} as value,
         {{ clinical_eval.column_text(cell.score) }} as score
     from {{ rows }}
-    {%- if clinical_eval.name_key(variable) not in date_keys %}
+    {%- if clinical_eval.name_key(variable) not in blank_keys %}
     where coalesce({{ clinical_eval.column_value(cell.value) }}, {{ clinical_eval.column_value(cell.score) }}) is not null
     {%- endif %}
     {{ 'union all' if not loop.last }}

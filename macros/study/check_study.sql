@@ -12,7 +12,7 @@
             {% do variables.update({name | lower: variable}) %}
         {% endfor %}
         {% for name, written in raw.variables.items() %}
-            {% do clinical_eval.check_variable('.variables.' ~ name, written, variables, study) %}
+            {% do clinical_eval.check_variable('.variables.' ~ name, written, variables) %}
         {% endfor %}
         {% do clinical_eval.check_patient_keys(study) %}
         {% do clinical_eval.date_pattern(study.date_format, '.date_format') if study.get('date_format') %}
@@ -49,7 +49,7 @@
     {% endif %}
 {%- endmacro %}
 
-{% macro check_variable(path, variable, variables, study) -%}
+{% macro check_variable(path, variable, variables) -%}
     {% set types_of = {
         'positive': ['binary'], 'negative': ['binary'], 'threshold': ['binary'], 'score': ['binary'],
         'required_sensitivity': ['binary'], 'all_of': ['binary'], 'any_of': ['binary'],
@@ -76,8 +76,6 @@
         {% elif key == 'index_date' %}
             {% if variables.get(clinical_eval.name_key(value), {}).get('type') != 'date' %}
                 {% do clinical_eval.wrong_value(path ~ '.' ~ key, value, 'the name of a date variable of the study') %}
-            {% elif study.survival and not study.survival.get('start_date') %}
-                {% do clinical_eval.study_error(path ~ '.' ~ key, 'needs survival.start_date, to place the end of follow-up on the calendar.') %}
             {% endif %}
         {% elif key in ['all_of', 'any_of'] %}
             {% do clinical_eval.check_parts(path, key, variable, variables) %}

@@ -6,13 +6,16 @@
     ) }}
 {%- endmacro %}
 
-{# The texts that one value, or a list of them, matches. YAML reads yes and no as booleans, and 1.0 is 1. #}
+{# The texts that one value, or a list of them, matches. YAML reads yes and no as booleans, and drops a number's last zeros. #}
 {% macro spellings_of(values) -%}
     {% set found = [] %}
     {% for value in clinical_eval.as_list(values) %}
         {% if value is boolean %}
             {% do found.extend(['yes', 'y', 'true', 't', 'on'] if value else ['no', 'n', 'false', 'f', 'off']) %}
         {% else %}
+            {% for places in range(2, 7) if value is number and value == value | round(places) %}
+                {% do found.append('%.*f' | format(places, value)) %}
+            {% endfor %}
             {% do found.append(modules.re.sub('^(-?[0-9]+)[.]0$', '\\1', value | string | trim)) %}
         {% endif %}
     {% endfor %}

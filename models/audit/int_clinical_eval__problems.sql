@@ -73,6 +73,8 @@ select * from study_problems
 union all
 select * from bad_rows
 union all
+-- Rows that could not be read also look like gaps.
 select * from sample_problems
+where problem <> 'never_negative' or variable not in (select coalesce(bad_rows.variable, '') from bad_rows)
 union all
 select * from changed

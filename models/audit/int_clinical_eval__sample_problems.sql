@@ -37,11 +37,18 @@ coverage as (
         sum(case when label_status = 'usable' and answer_code = {{ no_row }} then n else 0 end) as no_rows,
         sum(case when label_status = 'usable' and predicted_class < 0 then n else 0 end) as unanswered,
         sum(case when predicted_class = 0 then n else 0 end) as negatives,
+        sum(n) as row_count,
         sum(case when label_status <> 'none' then n else 0 end) as labelled,
         sum(case when label_status <> 'none' and answer_code <> {{ no_row }} then n else 0 end) as matched,
         sum(case when label_status <> 'none' then n * in_patients else 0 end) as in_patients
     from pair_totals
     group by pair_id
+),
+
+totals as (
+    select
+        (select count(*) from patients) as patient_count,
+        (select max(coverage.in_patients) from coverage) as patients_matched
 ),
 
 gaps as (
@@ -50,6 +57,7 @@ gaps as (
         pairs.model,
         pairs.variable_type,
         pairs.has_stated_rule,
+        pairs.test_set_is_population,
         coverage.*,
         sum(coverage.matched) over (partition by pairs.model_key) as model_matches
     from coverage
@@ -76,13 +84,20 @@ class_shares as (
     from class_totals
 ),
 
--- A class whose share of the test set plainly differs from its share of everyone predicted.
+-- A class whose share of the test set plainly differs from its share of everyone predicted, or that it lacks.
 skewed as (
     select
         pairs.variable,
         pairs.model,
         pairs.is_weighted,
         class_shares.*,
+        case
+            when pairs.is_weighted = 1 then 'class_not_sampled'
+            {% if not clinical_eval.setting('patients') %}
+            when pairs.missing_prediction = 'negative' then 'unknown_population'
+            {% endif %}
+            else 'not_a_random_sample'
+        end as cause,
         coalesce(classes.class_label, case when class_shares.predicted_class = 1 then 'a date' else 'no date' end)
         || ', against ' || {{ clinical_eval.as_text(clinical_eval.as_int('floor(100 * class_shares.population_share + 0.5)')) }}
         || '% of everyone predicted' as comparison
@@ -91,8 +106,11 @@ skewed as (
     left join classes on pairs.variable_id = classes.variable_id and class_shares.predicted_class = classes.class_id
     where
         pairs.test_set_is_population = 0
-        and power(class_shares.sample_share - class_shares.population_share, 2) * class_shares.abstracted
-        > 25 * class_shares.population_share * (1 - class_shares.population_share)
+        and (
+            class_shares.seen = 0
+            or power(class_shares.sample_share - class_shares.population_share, 2) * class_shares.abstracted
+            > 25 * class_shares.population_share * (1 - class_shares.population_share)
+        )
         and class_shares.sample_share / class_shares.population_share not between 0.8 and 1.25
         and (class_shares.seen >= 10 or class_shares.abstracted * class_shares.population_share >= 10)
 ),
@@ -137,7 +155,8 @@ where model_matches = 0 and labelled > 0
 union all
 select distinct {{ clinical_eval.problem("'no_matching_patients'") }}
 from coverage
-where (select max(in_patients) from coverage) = 0 and labelled > 0 and (select count(*) from patients) > 0
+cross join totals
+where patients_matched = 0 and labelled > 0 and patient_count > 0
 union all
 select {{ clinical_eval.problem("'missing_rows'", 'variable', 'model', found='no_rows', out_of='usable') }}
 from gaps
@@ -149,13 +168,16 @@ where
     has_stated_rule = 0 and model_matches > 0 and 5 * no_rows <= usable
     and variable_type = 'binary' and unanswered > 0 and negatives = 0
 union all
-select {{ clinical_eval.problem("'not_a_random_sample'", 'variable', 'model', 'comparison', 'seen', 'abstracted') }}
-from skewed
-where is_weighted = 0
+select {{ clinical_eval.problem("'positives_only'", 'variable', 'model', found='row_count', out_of='patient_count') }}
+from gaps
+cross join totals
+where
+    has_stated_rule = 0 and test_set_is_population = 0 and variable_type = 'binary' and unanswered = 0 and negatives = 0
+    and usable > 0 and row_count > labelled and patient_count > 1.25 * row_count
 union all
-select {{ clinical_eval.problem("'class_not_sampled'", 'variable', 'model', 'comparison', 'seen', 'abstracted') }}
+select {{ clinical_eval.problem('cause', 'variable', 'model', 'comparison', 'seen', 'abstracted') }}
 from skewed
-where is_weighted = 1 and seen = 0
+where is_weighted = 0 or seen = 0
 union all
 select {{ clinical_eval.problem("'some_weights'", 'variable', found='weighted', out_of='usable') }}
 from weight_counts

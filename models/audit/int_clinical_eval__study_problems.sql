@@ -33,6 +33,10 @@ patients as (
     select * from {{ ref('clinical_eval', 'int_clinical_eval__patients') }}
 ),
 
+profile_strata as (
+    select * from {{ ref('clinical_eval', 'int_clinical_eval__profile_strata') }}
+),
+
 model_settings as (
     {{ clinical_eval.declared_model_settings() }}
 ),
@@ -49,9 +53,8 @@ models as (
 totals as (
     select
         (select count(*) from models) as model_count,
-        (select count(*) from patients) as patient_count,
         (select count(*) from strata) as stratum_count,
-        (select count(*) from written_values where input = 'predictions') as prediction_spellings
+        (select count(case when input = 'predictions' then 1 end) from written_values) as prediction_spellings
 ),
 
 seen_variables as (
@@ -67,16 +70,36 @@ level_counts as (
     group by variables.variable
 ),
 
+profile_sizes as (
+    select
+        profile_id,
+        count(*) as patient_count
+    from patients
+    group by profile_id
+),
+
+stratum_sizes as (
+    select
+        profile_strata.stratum_id,
+        sum(profile_sizes.patient_count) as patient_count
+    from profile_strata
+    inner join profile_sizes on profile_strata.profile_id = profile_sizes.profile_id
+    where profile_strata.stratum <> '(missing)'
+    group by profile_strata.stratum_id
+),
+
 -- The distinct values that each patient column would put in a result. A baseline column of numbers puts none.
 column_sizes as (
     select
         'too_many_strata' as problem,
         stratifiers.stratifier as column_name,
         {{ most_strata }} as most,
-        count(case when strata.stratum <> '(missing)' then 1 end) as value_count,
+        count(stratum_sizes.stratum_id) as value_count,
+        sum(stratum_sizes.patient_count) as patient_count,
         max(stratifiers.names_reference) - max(strata.is_named_reference) as lacks_reference
     from strata
     inner join stratifiers on strata.stratifier = stratifiers.stratifier
+    left join stratum_sizes on strata.stratum_id = stratum_sizes.stratum_id
     group by stratifiers.stratifier
     {% for entry in study.baseline %}
     union all
@@ -85,6 +108,7 @@ column_sizes as (
         {{ clinical_eval.text_literal(entry.column) }} as column_name,
         {{ most_levels }} as most,
         count(distinct lower(baseline_{{ loop.index }}_text)) as value_count,
+        count(*) as patient_count,
         0 as lacks_reference
     from patients
     where baseline_{{ loop.index }}_text is not null
@@ -125,8 +149,7 @@ where value_count > most
 union all
 select {{ clinical_eval.problem("'column_is_an_id'", detail='column_name', found='value_count', out_of='patient_count') }}
 from column_sizes
-cross join totals
-where value_count <= most and value_count > 30 and value_count > 0.9 * patient_count
+where value_count <= most and value_count > 20 and value_count > 0.9 * patient_count
 union all
 select {{ clinical_eval.problem("'unknown_reference'", detail='column_name') }}
 from column_sizes

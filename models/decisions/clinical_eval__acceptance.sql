@@ -75,18 +75,31 @@ matched as (
         (criteria.model is null or lower(criteria.model) = lower(current_figures.model))
         and (criteria.exempt_model is null or lower(criteria.exempt_model) <> lower(current_figures.model))
         and (criteria.stratifier is null or lower(criteria.stratifier) = lower(current_figures.stratifier))
-        and (criteria.stratum is null or lower(criteria.stratum) = lower(current_figures.stratum))
+        and (criteria.stratum is null or {{ clinical_eval.is_named('criteria.stratum', 'current_figures.stratum') }})
         and (criteria.parameter is null or criteria.parameter = current_figures.parameter)
         and (
-            lower(criteria.class_label) = lower(current_figures.class_label)
+            {{ clinical_eval.is_named('criteria.class_label', 'current_figures.class_label') }}
             or (criteria.class_label is null and criteria.default_class is null)
             or (criteria.class_label is null and coalesce(current_figures.class_label, 'positive') = 'positive')
         )
 ),
 
+-- Like PPV, a model's hazard ratio of positive against negative rests on the answered patients alone.
 left_out as (
-    select * from metrics
-    where unanswered > 0
+    {% for metric in ['metric', "'hazard_ratio'", "'log_hazard_ratio'"] %}
+    select
+        variable,
+        model,
+        stratifier,
+        stratum,
+        class_label,
+        {{ metric }} as metric,
+        parameter,
+        unanswered
+    from metrics
+    where unanswered > 0 {{ "and metrics.metric = 'ppv'" if not loop.first }}
+    {{ 'union all' if not loop.last }}
+    {% endfor %}
 ),
 
 checked as (

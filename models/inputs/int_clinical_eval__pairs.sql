@@ -74,7 +74,8 @@ derived as (
         max(answered.is_weighted) as is_weighted,
         coalesce(max(
             case when coalesce(model_settings.missing_prediction, variables.missing_prediction) = 'exclude' then 'exclude' end
-        ), 'miss') as inherited_rule
+        ), 'miss') as inherited_rule,
+        max(variables.test_set_is_population) as inherited_population
     from parts
     inner join answered on parts.part_id = answered.variable_id
     inner join variables on parts.part_id = variables.variable_id
@@ -87,7 +88,8 @@ derived as (
 evaluated as (
     select
         answered.*,
-        {{ clinical_eval.as_text('null') }} as inherited_rule
+        {{ clinical_eval.as_text('null') }} as inherited_rule,
+        0 as inherited_population
     from answered
     union all
     select * from derived
@@ -103,7 +105,7 @@ pairs as (
         variables.variable_type,
         variables.score_type,
         variables.index_variable_id,
-        variables.test_set_is_population,
+        greatest(variables.test_set_is_population, evaluated.inherited_population) as test_set_is_population,
         coalesce(model_settings.threshold, variables.threshold) as threshold,
         coalesce(model_settings.missing_prediction, variables.missing_prediction, evaluated.inherited_rule) as stated_rule,
         {{ 1 if clinical_eval.uses('sampling_stratum') else 'evaluated.is_weighted' }} as is_weighted

@@ -30,6 +30,6 @@ models:
       - name: outcome
         description: >-
           analysed, or why the patients are left out: missing_follow_up, negative_follow_up, missing_entry,
-          entry_not_before_exit, no_index_date or index_after_follow_up.
+          entry_not_before_exit, no_start_date, no_index_date or index_after_follow_up.
       - name: n
         description: The number of patients, unweighted.

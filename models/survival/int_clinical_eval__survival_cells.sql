@@ -3,6 +3,7 @@
 -- depends_on: {{ ref('clinical_eval', 'clinical_eval__run') }}
 
 {% set has_entry = clinical_eval.setting('survival', {}).get('entry_date') %}
+{% set has_start = clinical_eval.setting('survival', {}).get('start_date') %}
 {% set no_time = clinical_eval.as_float('null') %}
 
 with patient_rows as (
@@ -113,7 +114,7 @@ own_rows as (
         *,
         {% for source in ['ml', 'reference'] %}
         case
-            when end_day is null or event is null then 'missing_follow_up'
+            when end_day is null or event is null then '{{ 'missing_follow_up' if has_start else 'no_start_date' }}'
             when {{ source }}_index is null then 'no_index_date'
             when {{ source }}_index > end_day then 'index_after_follow_up'
             {% if has_entry %}

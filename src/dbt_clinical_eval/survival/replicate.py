@@ -14,6 +14,7 @@ from dbt_clinical_eval.survival.hazards import Cox
 from dbt_clinical_eval.survival.kaplan_meier import Curve
 
 PAIRED = "paired influence functions"
+NO_CALENDAR = Estimate(PAIRED, undefined_reason="index_date needs survival.start_date")
 SIDE_COLUMNS = {
     "estimate": "float",
     "ci_lower": "float",
@@ -48,6 +49,8 @@ def replication(cells: pd.DataFrame, classes: pd.DataFrame, run: frames.Run) -> 
         in_either = _in_either(selected)
         # Only the shared clock has the true negatives, which show what a missed patient would weigh.
         for found in as_cohort(selected, horizons_of(run), shared.chart_weights()):
+            if clock == "own" and not run.study["survival"].get("start_date"):
+                found = (*found[:2], [NO_CALENDAR] * len(SELECTED), NO_CALENDAR)
             rows.append((*key, clock, *_row(found, sizes, in_either)))
         answered, labelled = (
             sum(shared.risk_sets(f"{source}_{side}").patients for side in ("positive", "negative"))
