@@ -3,7 +3,9 @@
     {% set written = clinical_eval.raw_setting('acceptance') %}
     {% set criteria = written | select('mapping') | list if written is sequence else [] %}
     {% set named = criteria | map(attribute='table') | select('string') | list %}
-    {% set others = ['stratum_gaps', 'fairness', 'model_comparisons'] + (['replication'] if clinical_eval.uses('python') else []) %}
+    {% set others = ['stratum_gaps', 'fairness', 'model_comparisons'] + (
+        ['replication'] if clinical_eval.uses('python') else []
+    ) %}
     {{ return(['metrics'] + others | select('in', named) | list) }}
 {%- endmacro %}
 
@@ -18,8 +20,11 @@
     {% for criterion in clinical_eval.setting('acceptance', []) %}
         {% set number = loop.index %}
         {% set variable = variables[clinical_eval.name_key(criterion.variable)] %}
-        {% if criterion.get('at_least') is number and criterion.get('at_most') is number and criterion.at_least > criterion.at_most %}
-            {% do clinical_eval.wrong_value('.acceptance[' ~ loop.index0 ~ '].at_most', criterion.at_most, 'no less than at_least') %}
+        {% if criterion.get('at_least') is number and criterion.get('at_most') is number
+            and criterion.at_least > criterion.at_most %}
+            {% do clinical_eval.wrong_value(
+                '.acceptance[' ~ loop.index0 ~ '].at_most', criterion.at_most, 'no less than at_least'
+            ) %}
         {% endif %}
         {% set table = criterion.get('table') or 'metrics' %}
         {% set model = clinical_eval.written_text(criterion.get('model')) %}
@@ -56,14 +61,19 @@
 {% macro is_named(written, name) -%}
     (lower({{ written }}) = lower({{ name }})
         {%- for value in [true, false] %}
-        or ({{ written }} = '{{ value }}' and lower({{ name }}) in ('{{ clinical_eval.spellings_of(value) | join("', '") }}'))
+        or (
+            {{ written }} = '{{ value }}' and lower({{ name }}) in (
+                '{{ clinical_eval.spellings_of(value) | join("', '") }}'
+            )
+        )
         {%- endfor -%}
     )
 {%- endmacro %}
 
 {# The class_label for a value in a criterion: a binary class may go by any of its spellings. #}
 {% macro named_class(variable, value) -%}
-    {% set class_id = clinical_eval.declared_class(variable, value) if value is not none and variable.type == 'binary' else none %}
+    {% set class_id = clinical_eval.declared_class(variable, value) if value is not none
+        and variable.type == 'binary' else none %}
     {{ return(clinical_eval.written_text(value) if class_id is none else ['negative', 'positive'][class_id]) }}
 {%- endmacro %}
 

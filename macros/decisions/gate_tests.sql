@@ -14,7 +14,9 @@
 {% macro require_verdicts(acceptance) -%}
     {% if clinical_eval.setting('acceptance') and not flags.EMPTY
         and run_query('select count(*) as verdicts from ' ~ acceptance).rows[0][0] == 0 %}
-        {% do exceptions.raise_compiler_error('clinical_eval has no results to judge. Build the whole package without --empty.') %}
+        {% do exceptions.raise_compiler_error(
+            'clinical_eval has no results to judge. Build the whole package without --empty.'
+        ) %}
     {% endif %}
 {%- endmacro %}
 
@@ -28,9 +30,12 @@
             if row[key] not in [none, 'overall'] %}
             {% do keys.append(key ~ ' ' ~ row[key]) %}
         {% endfor %}
-        {% set place = 'clinical_eval_study.acceptance[' ~ (row.criterion | int - 1) ~ '] (' ~ keys | join(', ') ~ ')' %}
+        {% set place = 'clinical_eval_study.acceptance[' ~ (row.criterion | int - 1) ~ '] (' ~ keys | join(', ')
+            ~ ')' %}
         {% if row.reason == 'matches no result' %}
-            {% do unmatched.append(place ~ ' matches no row of clinical_eval__' ~ row.source_table ~ ' from this run.') %}
+            {% do unmatched.append(
+                place ~ ' matches no row of clinical_eval__' ~ row.source_table ~ ' from this run.'
+            ) %}
         {% else %}
             {% do lines.append(
                 row.verdict ~ ': ' ~ place ~ ': ' ~ row.reason

@@ -195,5 +195,8 @@
 
 {# A repeatable draw strictly between 0 and 1, from 52 bits of the hash. #}
 {% macro uniform(text) -%}
-    (({{ clinical_eval.as_float('mod(' ~ clinical_eval.hash_number(text) ~ ', 4503599627370496)') }} + 0.5) / 4503599627370496)
+    (
+        ({{ clinical_eval.as_float('mod(' ~ clinical_eval.hash_number(text) ~ ', 4503599627370496)') }} + 0.5)
+        / 4503599627370496
+    )
 {%- endmacro %}

@@ -41,7 +41,9 @@
 {# A finite number from trimmed text, or null. The pattern keeps out NaN, hex and exponents that overflow. #}
 {% macro try_float(text) -%}
     case
-        when {{ clinical_eval.matches(text, '^[+-]?([0-9]{1,40}([.][0-9]*)?|[.][0-9]+)([eE]([+-]?[0-9]{1,2}|-[12][0-9]{2}))?$') }}
+        when {{ clinical_eval.matches(
+            text, '^[+-]?([0-9]{1,40}([.][0-9]*)?|[.][0-9]+)([eE]([+-]?[0-9]{1,2}|-[12][0-9]{2}))?$'
+        ) }}
             then {{ clinical_eval.as_float(text) }}
     end
 {%- endmacro %}

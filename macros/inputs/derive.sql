@@ -4,7 +4,10 @@
 #}
 {% macro derived_class(class_id, is_met) -%}
     case
-        when max(parts.derived_by) = 'all_of' and count(case when {{ class_id }} >= 0 and {{ is_met }} = 0 then 1 end) > 0 then 0
+        when max(parts.derived_by) = 'all_of' and count(
+            case when {{ class_id }} >= 0 and {{ is_met }} = 0 then 1 end
+        ) > 0
+            then 0
         when max(parts.derived_by) = 'any_of' and max({{ is_met }}) = 1 then 1
         when count(case when {{ class_id }} >= 0 then 1 end) < max(parts.part_count) then -1
         else max({{ is_met }})

@@ -16,12 +16,15 @@
     {% set columns = {} %}
     {% if execute and relation is not none %}
         {% if relation.is_cte %}
-            {% do exceptions.raise_compiler_error(label ~ ' is an ephemeral model; expected a view, a table, a seed or a source.') %}
+            {% do exceptions.raise_compiler_error(
+                label ~ ' is an ephemeral model; expected a view, a table, a seed or a source.'
+            ) %}
         {% endif %}
         {% set stored = adapter.get_relation(relation.database, relation.schema, relation.identifier) %}
         {% for column in adapter.get_columns_in_relation(stored or relation.replace(limit=none)) %}
             {% do columns.update({column.name | trim | lower: {
-                'name': column.name, 'sql': adapter.quote(column.name), 'kind': clinical_eval.column_kind(column.data_type),
+                'name': column.name, 'sql': adapter.quote(column.name),
+                'kind': clinical_eval.column_kind(column.data_type),
             }}) %}
         {% endfor %}
     {% endif %}
@@ -29,7 +32,9 @@
 {%- endmacro %}
 
 {% macro describe_input(input) -%}
-    {% set table = clinical_eval.describe_relation(clinical_eval.input_relation(input), 'clinical_eval_study.' ~ input) %}
+    {% set table = clinical_eval.describe_relation(
+        clinical_eval.input_relation(input), 'clinical_eval_study.' ~ input
+    ) %}
     {{ return(dict(table, renamed=clinical_eval.setting('columns', {}).get(input) or {})) }}
 {%- endmacro %}
 
@@ -62,7 +67,8 @@
         case
             when lower({{ clinical_eval.as_text(column.sql) }}) = 'nan' then null
             when {{ column.sql }} not between -9e18 and 9e18 then {{ clinical_eval.as_text(column.sql) }}
-            when {{ column.sql }} = floor({{ column.sql }}) then {{ clinical_eval.as_text(clinical_eval.as_int(column.sql)) }}
+            when {{ column.sql }} = floor({{ column.sql }})
+                then {{ clinical_eval.as_text(clinical_eval.as_int(column.sql)) }}
             else {{ clinical_eval.as_text(clinical_eval.stored_number(column)) }}
         end
     {%- elif column.kind == 'boolean' -%}
@@ -94,7 +100,10 @@
     {%- elif column.kind == 'integer' -%}
         {{ clinical_eval.as_float(column.sql) }}
     {%- elif column.kind in ['double', 'decimal'] -%}
-        case when {{ clinical_eval.stored_number(column) }} between -1e150 and 1e150 then {{ clinical_eval.stored_number(column) }} end
+        case
+            when {{ clinical_eval.stored_number(column) }} between -1e150 and 1e150
+                then {{ clinical_eval.stored_number(column) }}
+        end
     {%- else -%}
         {{ clinical_eval.try_float(clinical_eval.column_value(column)) }}
     {%- endif -%}
@@ -109,7 +118,9 @@
                 then {{ clinical_eval.days_since_1970(date) }}
         end
     {%- else -%}
-        {{ clinical_eval.day_number('lower(' ~ clinical_eval.column_value(column) ~ ')', clinical_eval.setting('date_format')) }}
+        {{ clinical_eval.day_number(
+            'lower(' ~ clinical_eval.column_value(column) ~ ')', clinical_eval.setting('date_format')
+        ) }}
     {%- endif -%}
 {%- endmacro %}
 
@@ -157,7 +168,11 @@
 {% macro column_time(column) -%}
     {%- if column and column.kind in ['date', 'other'] -%}
         {%- set text = 'lower(' ~ clinical_eval.column_value(column) ~ ')' -%}
-        coalesce({{ clinical_eval.epoch_seconds(text, clinical_eval.setting('date_format')) }}, {{ clinical_eval.try_float(text) }})
+        coalesce(
+            {{ clinical_eval.epoch_seconds(
+                text, clinical_eval.setting('date_format')
+            ) }}, {{ clinical_eval.try_float(text) }}
+        )
     {%- else -%}
         {{ clinical_eval.column_number(column) }}
     {%- endif -%}

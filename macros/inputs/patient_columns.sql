@@ -11,12 +11,20 @@
     {% endfor %}
     {% set survival = study.survival or {} %}
     {% for key, read_as in {
-        'time': 'number', 'event': 'event', 'start_date': 'date', 'death_date': 'date', 'last_activity_date': 'date', 'entry_date': 'date',
+        'time': 'number', 'event': 'event', 'start_date': 'date', 'death_date': 'date', 'last_activity_date': 'date',
+        'entry_date': 'date',
     }.items() if survival.get(key) %}
-        {% do named.append({'alias': 'given_' ~ key, 'column': survival[key], 'key': 'survival.' ~ key, 'read_as': read_as}) %}
+        {% do named.append(
+            {'alias': 'given_' ~ key, 'column': survival[key], 'key': 'survival.' ~ key, 'read_as': read_as}
+        ) %}
     {% endfor %}
     {% if study.get('sampling_stratum') %}
-        {% do named.append({'alias': 'sampling_stratum', 'column': study.sampling_stratum, 'key': 'sampling_stratum', 'read_as': 'text'}) %}
+        {% do named.append(
+            {
+                'alias': 'sampling_stratum', 'column': study.sampling_stratum, 'key': 'sampling_stratum',
+                'read_as': 'text'
+            }
+        ) %}
     {% endif %}
     {% for entry in study.baseline %}
         {% do named.append({
@@ -38,7 +46,9 @@
         {{ clinical_eval.column_day(column) }}
     {%- elif read_as == 'event' -%}
         {%- set named = clinical_eval.setting('survival').get('event_values') -%}
-        {%- set rule = {'type': 'binary', 'positive': named.event, 'negative': named.censored} if named else {'type': 'binary'} -%}
+        {%- set rule = {
+            'type': 'binary', 'positive': named.event, 'negative': named.censored
+        } if named else {'type': 'binary'} -%}
         case {{ clinical_eval.value_key(clinical_eval.column_value(column)) }}
             {%- for spelling, class_id in clinical_eval.class_spellings(rule) %}
             when lower({{ clinical_eval.text_literal(spelling) }}) then {{ class_id }}
@@ -56,7 +66,9 @@
     {%- if part.cuts -%}
         case
             {%- for label in clinical_eval.cut_labels(part.cuts) %}
-            when {{ value }} {{ '<' if not loop.last else '>=' }} {{ clinical_eval.number_literal(part.cuts[loop.index0 - loop.last]) }}
+            when {{ value }} {{ '<' if not loop.last else '>=' }} {{ clinical_eval.number_literal(
+                part.cuts[loop.index0 - loop.last]
+            ) }}
                 then '{{ label }}'
             {%- endfor %}
         end
@@ -64,7 +76,9 @@
         {%- set date = clinical_eval.add_days("cast('1970-01-01' as date)", value) -%}
         {%- set field = {} -%}
         {%- for name in ['year', 'quarter', 'month'] -%}
-            {%- do field.update({name: clinical_eval.as_text(clinical_eval.as_int('extract(' ~ name ~ ' from ' ~ date ~ ')'))}) -%}
+            {%- do field.update(
+                {name: clinical_eval.as_text(clinical_eval.as_int('extract(' ~ name ~ ' from ' ~ date ~ ')'))}
+            ) -%}
         {%- endfor -%}
         {{ field.year }}
         {%- if part.period == 'quarter' %} || '-Q' || {{ field.quarter }}

@@ -5,18 +5,24 @@
     {% set tokens = {
         '%Y': 'year', 'yyyy': 'year', '%m': 'month', '%-m': 'month', 'mm': 'month', 'm': 'month',
         '%d': 'day', '%-d': 'day', 'dd': 'day', 'd': 'day',
-        '%b': 'month_name', '%B': 'month_name', 'mmm': 'month_name', 'mmmm': 'month_name', 'mon': 'month_name', 'month': 'month_name',
+        '%b': 'month_name', '%B': 'month_name', 'mmm': 'month_name', 'mmmm': 'month_name', 'mon': 'month_name',
+        'month': 'month_name',
     } %}
     {% set date_part = modules.re.sub('[ T]+(%[HI]|[Hh]+).*$', '', format | trim) %}
     {% set digits = '{1,2}' if modules.re.search('[ ./,-]', date_part) else '{2}' %}
-    {% set groups = {'year': '([12][0-9]{3})', 'month': '([0-9]' ~ digits ~ ')', 'day': '([0-9]' ~ digits ~ ')', 'month_name': '([a-z]{3})[a-z]*'} %}
+    {% set groups = {
+        'year': '([12][0-9]{3})', 'month': '([0-9]' ~ digits ~ ')', 'day': '([0-9]' ~ digits ~ ')',
+        'month_name': '([a-z]{3})[a-z]*'
+    } %}
     {% set pieces, order = [], [] %}
     {% for token in modules.re.findall('(?i)%-?.|month|mon|y+|m+|d+|.', date_part) %}
         {% set field = tokens.get(token if token[0] == '%' else token | lower) %}
         {% do pieces.append(groups[field] if field else '[' ~ token ~ ']') %}
         {% do order.append(field) if token not in ' ./,-' %}
     {% endfor %}
-    {% if order | map('string') | map('replace', '_name', '') | sort not in [['day', 'month', 'year'], ['month', 'year']] %}
+    {% if order | map('string') | map('replace', '_name', '') | sort not in [
+        ['day', 'month', 'year'], ['month', 'year']
+    ] %}
         {% do clinical_eval.wrong_value(
             path, format, 'a format with a four-digit year (%Y), a month (%m or %b) and a day (%d), such as %m/%d/%Y'
         ) %}
@@ -34,7 +40,9 @@
         {%- for format in clinical_eval.date_formats(format) %}
         {%- set pattern, order = clinical_eval.date_pattern(format) %}
         {%- set field = {} %}
-        {%- for name in order %}{% do field.update({name: clinical_eval.matched_group(text, pattern, loop.index)}) %}{% endfor %}
+        {%- for name in order %}{% do field.update(
+            {name: clinical_eval.matched_group(text, pattern, loop.index)}
+        ) %}{% endfor %}
         {%- if format == '%Y-%m-%d' %}
         when {{ clinical_eval.matches(text, '^[12][0-9]{3}-[0-9]{2}-[0-9]{2}$') }} then {{ text }}
         {%- endif %}
@@ -68,7 +76,9 @@
     {%- set time = '^.*[ t]([0-9]{1,2}):([0-9]{2})(:([0-9]{2}([.][0-9]+)?))? ?(z|utc|([+-])([0-9]{2}):?([0-9]{2})?)?$' -%}
     {%- set group = {} -%}
     {%- for name, number in {'hour': 1, 'minute': 2, 'second': 4, 'zone_hour': 8, 'zone_minute': 9}.items() -%}
-        {%- do group.update({name: 'coalesce(' ~ clinical_eval.as_float(clinical_eval.matched_group(text, time, number)) ~ ', 0)'}) -%}
+        {%- do group.update(
+            {name: 'coalesce(' ~ clinical_eval.as_float(clinical_eval.matched_group(text, time, number)) ~ ', 0)'}
+        ) -%}
     {%- endfor -%}
     86400 * {{ clinical_eval.day_number(text, format) }} + case
         when {{ text }} not like '%:%' then 0
@@ -82,5 +92,7 @@
 {# The distinct formats of the study's date variables; '' stands for none. #}
 {% macro study_date_formats() -%}
     {% set variables = clinical_eval.study().variables.values() | selectattr('type', 'eq', 'date') %}
-    {{ return(variables | map(attribute='date_format') | map('default', '', true) | unique(case_sensitive=true) | list) }}
+    {{ return(
+        variables | map(attribute='date_format') | map('default', '', true) | unique(case_sensitive=true) | list
+    ) }}
 {%- endmacro %}

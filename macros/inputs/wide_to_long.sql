@@ -34,7 +34,9 @@
     {%- for name, variable in clinical_eval.setting('variables', {}).items() -%}
         {%- do by_default.append(name) if variable.type == 'date' or variable.get('unknown_label') == 'negative' -%}
     {%- endfor -%}
-    {%- set blank_keys = (by_default if keep_blank is none else keep_blank) | map('string') | map('trim') | map('lower') | list -%}
+    {%- set blank_keys = (
+        by_default if keep_blank is none else keep_blank
+    ) | map('string') | map('trim') | map('lower') | list -%}
     {%- for variable, cell in cells.items() %}
     select
         {%- for name, column in kept.items() %}
@@ -45,7 +47,9 @@
         {{ clinical_eval.column_text(cell.score) }} as score
     from {{ rows }}
     {%- if clinical_eval.name_key(variable) not in blank_keys %}
-    where coalesce({{ clinical_eval.column_value(cell.value) }}, {{ clinical_eval.column_value(cell.score) }}) is not null
+    where coalesce(
+        {{ clinical_eval.column_value(cell.value) }}, {{ clinical_eval.column_value(cell.score) }}
+    ) is not null
     {%- endif %}
     {{ 'union all' if not loop.last }}
     {%- endfor %}
@@ -71,7 +75,9 @@
         {% do cells.update({name: cell}) if cell.value or cell.score %}
     {% endfor %}
     {% if not cells %}
-        {% do clinical_eval.find_column(table, clinical_eval.study().variables | first, hint='A wide table has a column per variable.') %}
+        {% do clinical_eval.find_column(
+            table, clinical_eval.study().variables | first, hint='A wide table has a column per variable.'
+        ) %}
     {% endif %}
     {% for name in ['patient_id'] + optional_columns %}
         {% set column = clinical_eval.standard_column(table, name, name == 'patient_id') %}

@@ -5,7 +5,9 @@
     {% set plan = clinical_eval.setting('chart_sample', {}) %}
     {% if not plan.get('variable') %}
         {% if plan.get('stratified') or plan.get('model') is not none %}
-            {% do clinical_eval.study_error('.chart_sample.variable', 'is required with model or stratified: it names the prediction to draw by.') %}
+            {% do clinical_eval.study_error(
+                '.chart_sample.variable', 'is required with model or stratified: it names the prediction to draw by.'
+            ) %}
         {% endif %}
         {{ return('') }}
     {% endif %}
@@ -34,7 +36,8 @@
         ) %}
     {% elif rows and clinical_eval.is_stratified(plan) and named[0][1] in ['date', 'continuous'] %}
         {% do clinical_eval.wrong_value(
-            '.chart_sample.variable', plan.variable, 'a binary, categorical or ordinal variable to stratify by, or stratified: false'
+            '.chart_sample.variable', plan.variable,
+            'a binary, categorical or ordinal variable to stratify by, or stratified: false'
         ) %}
     {% elif rows and clinical_eval.is_stratified(plan) and plan.size < named[0][3] %}
         {% do clinical_eval.wrong_value(
@@ -47,7 +50,8 @@
     {% if assumed.get('prevalence') and assumed.get('sensitivity') and assumed.get('ppv')
         and assumed.prevalence * assumed.sensitivity * (1 - assumed.ppv) / assumed.ppv >= 1 - assumed.prevalence %}
         {% do clinical_eval.study_error(
-            '.test_set.assumed', 'cannot hold together: that PPV needs more false positives than there are negative patients.'
+            '.test_set.assumed',
+            'cannot hold together: that PPV needs more false positives than there are negative patients.'
         ) %}
     {% endif %}
 {%- endmacro %}

@@ -23,7 +23,9 @@
 {% macro next_weight(cells) -%}
     {%- set weights = [] -%}
     {%- for cell in cells if cell in ['tp', 'fp', 'fn', 'tn'] -%}
-        {%- do weights.append('coalesce(next_' ~ ('positive' if cell in ['tp', 'fp'] else 'negative') ~ '_weight, typical_weight)') -%}
+        {%- do weights.append(
+            'coalesce(next_' ~ ('positive' if cell in ['tp', 'fp'] else 'negative') ~ '_weight, typical_weight)'
+        ) -%}
     {%- endfor -%}
     greatest({{ weights | join(', ') }}, 0)
 {%- endmacro %}
@@ -54,10 +56,16 @@
     {% set both = 'reference_class = 1 and ' ~ predicted ~ ' = 1' %}
     {% set side = 'coalesce(' ~ direction ~ ', 2)' %}
     {{ return({
-        'accuracy': ("variable_type not in ('date', 'continuous')", '1 = 1', predicted ~ ' = reference_class', 'no patients'),
-        'majority_class_accuracy': ("variable_type not in ('date', 'continuous')", '1 = 1', 'reference_class = majority_class', 'no patients'),
+        'accuracy': (
+            "variable_type not in ('date', 'continuous')", '1 = 1', predicted ~ ' = reference_class', 'no patients'
+        ),
+        'majority_class_accuracy': (
+            "variable_type not in ('date', 'continuous')", '1 = 1', 'reference_class = majority_class', 'no patients'
+        ),
         'completeness': ('distance is null', '1 = 1', predicted ~ ' >= 0', 'no patients'),
-        'within_tolerance': ("variable_type = 'continuous' and distance is not null", both, side ~ ' = 0', 'no answered patients'),
+        'within_tolerance': (
+            "variable_type = 'continuous' and distance is not null", both, side ~ ' = 0', 'no answered patients'
+        ),
         'date_sensitivity': (dates, 'reference_class = 1', side ~ ' = 0', 'no reference dates'),
         'date_ppv': (dates, predicted ~ ' = 1', side ~ ' = 0', 'no predicted dates'),
         'date_accuracy': (dates, both, side ~ ' = 0', 'no patient has both dates'),
@@ -69,7 +77,9 @@
 {# The slack of a few float steps keeps 10.3 within 5 of 5.3. #}
 {% macro error_direction(predicted, reference, distance) -%}
     case
-        when abs({{ predicted }} - {{ reference }}) <= {{ distance }} + 4e-16 * abs({{ reference }}) + 4e-16 * {{ distance }} then 0
+        when abs({{ predicted }} - {{ reference }}) <= {{ distance }} + 4e-16 * abs({{ reference }}) + 4e-16
+        * {{ distance }}
+            then 0
         when {{ predicted }} < {{ reference }} and {{ distance }} is not null then -1
         when {{ predicted }} > {{ reference }} and {{ distance }} is not null then 1
     end

@@ -46,19 +46,27 @@
 
 {# Null stays null, which greatest() and least() do not promise on every engine. #}
 {% macro clamp(value, lowest, highest) -%}
-    case when {{ value }} < {{ lowest }} then {{ lowest }} when {{ value }} > {{ highest }} then {{ highest }} else {{ value }} end
+    case
+        when {{ value }} < {{ lowest }} then {{ lowest }}
+        when {{ value }} > {{ highest }} then {{ highest }}
+        else {{ value }}
+    end
 {%- endmacro %}
 
 {# The normal deviate at which an interval of a difference would just reach 0, so that p and limits agree. #}
 {% macro deviate_from_limits(estimate, lower, upper, z) -%}
-    {{ z }} * {{ estimate }} / nullif(case when {{ estimate }} > 0 then {{ estimate }} - {{ lower }} else {{ upper }} - {{ estimate }} end, 0)
+    {{ z }} * {{ estimate }} / nullif(
+        case when {{ estimate }} > 0 then {{ estimate }} - {{ lower }} else {{ upper }} - {{ estimate }} end, 0
+    )
 {%- endmacro %}
 
 {# The lower limit of a / b for independent estimates: Donner and Zou (2012), in a form that holds at 0. #}
 {% macro ratio_lower(a, a_lower, b, b_upper) -%}
     {%- set top = '(' ~ a_lower ~ ' * (2 * ' ~ a ~ ' - ' ~ a_lower ~ '))' -%}
     coalesce({{ top }} / nullif(
-        {{ a }} * {{ b }} + sqrt(abs(power({{ a }} * {{ b }}, 2) - {{ top }} * {{ b_upper }} * (2 * {{ b }} - {{ b_upper }}))), 0
+        {{ a }} * {{ b }} + sqrt(
+            abs(power({{ a }} * {{ b }}, 2) - {{ top }} * {{ b_upper }} * (2 * {{ b }} - {{ b_upper }}))
+        ), 0
     ), 0)
 {%- endmacro %}
 
@@ -69,7 +77,11 @@
 
 {# Each side's variance gains one more chart's worth, so that two models that always agreed still get an interval. #}
 {% macro damped_correlation(covariance, a_variance, a_step, b_variance, b_step) -%}
-    coalesce({{ covariance }} / nullif(sqrt(({{ a_variance }} + power({{ a_step }}, 2)) * ({{ b_variance }} + power({{ b_step }}, 2))), 0), 0)
+    coalesce(
+        {{ covariance }} / nullif(
+            sqrt(({{ a_variance }} + power({{ a_step }}, 2)) * ({{ b_variance }} + power({{ b_step }}, 2))), 0
+        ), 0
+    )
 {%- endmacro %}
 
 {# sqrt(total - part). Where the two cancel, the root would magnify their rounding error into a visible figure. #}

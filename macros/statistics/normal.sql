@@ -49,7 +49,7 @@
     end
 {%- endmacro %}
 
-{# Student's t quantile that matches a normal quantile z: exact for 1 and 2 degrees of freedom, else Abramowitz and Stegun 26.7.5. #}
+{# Student's t for the level of z: exact for 1 and 2 degrees of freedom, else Abramowitz and Stegun 26.7.5. #}
 {% macro t_quantile(z, level, freedom) -%}
     {%- set square = '(' ~ z ~ ' * ' ~ z ~ ')' -%}
     case

@@ -9,7 +9,10 @@
     {%- set a -%} (power({{ youden }}, 2) - {{ u }} - {{ v }}) {%- endset -%}
     {%- set b -%} ({{ u }} * ({{ p }}) - {{ v }} * (1 - ({{ p }}))) {%- endset -%}
     {%- set c -%}
-        ({{ u }} * power({{ p }}, 2) + {{ v }} * power(1 - ({{ p }}), 2) + power({{ youden }} * ({{ population_reach }}), 2))
+        (
+            {{ u }} * power({{ p }}, 2) + {{ v }} * power(1 - ({{ p }}), 2)
+            + power({{ youden }} * ({{ population_reach }}), 2)
+        )
     {%- endset -%}
     case when {{ a }} > 1e-12 then ({{ b }} + sqrt(power({{ b }}, 2) + {{ a }} * {{ c }})) / {{ a }} else 1 end
 {%- endmacro %}
@@ -24,5 +27,11 @@
     The 1e-12 keeps the root of rounding noise out of a complete sample.
 #}
 {% macro unsampled_factor(weight_sum, weight_squares, population) -%}
-    sqrt(greatest(0, 1 - coalesce(power({{ weight_sum }}, 2) / nullif(({{ weight_squares }}) * ({{ population }}), 0), 0) - 1e-12))
+    sqrt(
+        greatest(
+            0, 1 - coalesce(
+                power({{ weight_sum }}, 2) / nullif(({{ weight_squares }}) * ({{ population }}), 0), 0
+            ) - 1e-12
+        )
+    )
 {%- endmacro %}

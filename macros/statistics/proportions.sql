@@ -16,8 +16,12 @@
         {{ clinical_eval.divide('weighted_hits', 'weighted_hits + weighted_misses') }} as estimate,
         sqrt(variance_factor * (squared_hits * power(weighted_misses, 2) + squared_misses * power(weighted_hits, 2)))
         / nullif(power(weighted_hits + weighted_misses, 2), 0) as std_error,
-        {{ clinical_eval.divide('squared_hits + power(next_hit_weight, 2)', 'weighted_hits + next_hit_weight') }} as hit_scale,
-        {{ clinical_eval.divide('squared_misses + power(next_miss_weight, 2)', 'weighted_misses + next_miss_weight') }} as miss_scale,
+        {{ clinical_eval.divide(
+            'squared_hits + power(next_hit_weight, 2)', 'weighted_hits + next_hit_weight'
+        ) }} as hit_scale,
+        {{ clinical_eval.divide(
+            'squared_misses + power(next_miss_weight, 2)', 'weighted_misses + next_miss_weight'
+        ) }} as miss_scale,
         case
             when is_weighted = 0 then 'wilson'
             when hits >= 10 and misses >= 10 and {{ use_logit }} then 'weighted logit'
@@ -30,7 +34,9 @@
     select
         {{ rows }}_scaled.*,
         weighted_hits / hit_scale + weighted_misses / miss_scale as effective_n,
-        {{ clinical_eval.divide('weighted_hits * miss_scale', 'weighted_hits * miss_scale + weighted_misses * hit_scale') }} as effective_p,
+        {{ clinical_eval.divide(
+            'weighted_hits * miss_scale', 'weighted_hits * miss_scale + weighted_misses * hit_scale'
+        ) }} as effective_p,
         case when method = 'weighted logit' then exp(z * std_error / (estimate * (1 - estimate))) end as odds_margin
     from {{ rows }}_scaled
 ),
@@ -67,7 +73,9 @@
 {% macro count_hits(is_hit, is_miss) -%}
     {%- for side, condition in {'hits': is_hit, 'misses': is_miss}.items() %}
     {%- for prefix, measure in {'': 'n', 'weighted_': 'weight_sum', 'squared_': 'weight_squares'}.items() %}
-    sum(case when {{ condition }} then {{ measure }} else 0 end) as {{ prefix }}{{ side }}{{ ',' if not (loop.last and side == 'misses') }}
+    sum(
+        case when {{ condition }} then {{ measure }} else 0 end
+    ) as {{ prefix }}{{ side }}{{ ',' if not (loop.last and side == 'misses') }}
     {%- endfor %}
     {%- endfor %}
 {%- endmacro %}

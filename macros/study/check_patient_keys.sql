@@ -1,6 +1,8 @@
 {# The rules for the keys that name columns of the patients input. #}
 {% macro check_patient_keys(study) -%}
-    {% for key in ['strata', 'baseline', 'survival', 'sampling_stratum'] if study.get(key) and not study.get('patients') %}
+    {% for key in [
+        'strata', 'baseline', 'survival', 'sampling_stratum'
+    ] if study.get(key) and not study.get('patients') %}
         {% do clinical_eval.study_error('.patients', 'is required, because ' ~ key ~ ' names its columns.') %}
     {% endfor %}
 
@@ -8,7 +10,9 @@
     {% set id_column = study.columns.get('patients', {}).get('patient_id') or 'patient_id' %}
     {% for key, entries in {'strata': parts, 'baseline': study.baseline}.items() %}
         {% for entry in entries if clinical_eval.name_key(entry.column) == clinical_eval.name_key(id_column) %}
-            {% do clinical_eval.wrong_value('.' ~ key, entry.column, 'a column other than the patient id, which results never hold') %}
+            {% do clinical_eval.wrong_value(
+                '.' ~ key, entry.column, 'a column other than the patient id, which results never hold'
+            ) %}
         {% endfor %}
     {% endfor %}
 
@@ -16,7 +20,9 @@
     {% do clinical_eval.check_distinct('.baseline', study.baseline | map(attribute='column') | list) %}
     {% for part in parts if part.cuts %}
         {% if part.period %}
-            {% do clinical_eval.study_error('.strata', "gives '" ~ part.column ~ "' both cuts and a period; expected one of them.") %}
+            {% do clinical_eval.study_error(
+                '.strata', "gives '" ~ part.column ~ "' both cuts and a period; expected one of them."
+            ) %}
         {% elif part.cuts != part.cuts | unique | sort %}
             {% do clinical_eval.wrong_value('.strata.' ~ part.column ~ '.cuts', part.cuts, 'numbers in rising order') %}
         {% endif %}
@@ -31,7 +37,9 @@
             {% do clinical_eval.study_error('.survival.' ~ key, 'is required; follow-up comes from ' ~ forms) %}
         {% endfor %}
         {% for key in (['death_date', 'last_activity_date'] if by_time else ['event_values']) if key in given %}
-            {% do clinical_eval.study_error('.survival.' ~ key, 'belongs to the other form of follow-up; give ' ~ forms) %}
+            {% do clinical_eval.study_error(
+                '.survival.' ~ key, 'belongs to the other form of follow-up; give ' ~ forms
+            ) %}
         {% endfor %}
         {% if 'entry_date' in given and 'start_date' not in given %}
             {% do clinical_eval.study_error('.survival.start_date', 'is required with entry_date.') %}

@@ -6,7 +6,9 @@
 
 {% macro wrong_value(path, value, expected) -%}
     {% set shown = 'empty' if value is none else [value] | string | truncate(122, true) %}
-    {% do clinical_eval.study_error(path, 'is ' ~ (shown if value is none else shown[1:-1]) ~ '; expected ' ~ expected ~ '.') %}
+    {% do clinical_eval.study_error(
+        path, 'is ' ~ (shown if value is none else shown[1:-1]) ~ '; expected ' ~ expected ~ '.'
+    ) %}
 {%- endmacro %}
 
 {% macro one_of(choices) -%}
@@ -33,7 +35,10 @@
         {% set options = schema.anyOf | selectattr('type', 'defined') | selectattr('type', 'in', types) | list %}
         {{ return(clinical_eval.check_shape(value, (options or schema.anyOf)[0], definitions, path)) }}
     {% elif 'enum' in schema %}
-        {{ return(clinical_eval.wrong_value(path, value, clinical_eval.one_of(schema.enum)) if value not in schema.enum else none) }}
+        {{ return(
+            clinical_eval.wrong_value(path, value, clinical_eval.one_of(schema.enum))
+            if value not in schema.enum else none
+        ) }}
     {% endif %}
 
     {% set allowed = [schema.type] if schema.type is string else schema.type %}
@@ -46,7 +51,8 @@
         or ('object' in types and value | length < schema.get('minProperties', 0)) %}
         {% set words = {
             'string': 'text', 'number': 'a number', 'integer': 'a whole number', 'boolean': 'true or false',
-            'array': 'a list that is not empty' if 'minItems' in schema else 'a list', 'object': 'a mapping of keys to values',
+            'array': 'a list that is not empty' if 'minItems' in schema else 'a list',
+            'object': 'a mapping of keys to values',
         } %}
         {% set expected = [] %}
         {% for type in allowed %}{% do expected.append(words[type]) %}{% endfor %}
@@ -60,7 +66,9 @@
         {% for key, item in value.items() %}
             {% set item_schema = properties.get(key) or schema.additionalProperties %}
             {% if not item_schema %}
-                {% do clinical_eval.study_error(path ~ '.' ~ key, 'is not a known key; expected ' ~ clinical_eval.one_of(properties) ~ '.') %}
+                {% do clinical_eval.study_error(
+                    path ~ '.' ~ key, 'is not a known key; expected ' ~ clinical_eval.one_of(properties) ~ '.'
+                ) %}
             {% elif item is not none or key not in properties %}
                 {% do clinical_eval.check_shape(item, item_schema, definitions, path ~ '.' ~ key) %}
             {% endif %}
@@ -68,7 +76,8 @@
         {% for key in schema.get('required', []) if value.get(key) is none %}
             {% set choices = properties[key].get('enum') %}
             {% do clinical_eval.study_error(
-                path ~ '.' ~ key, 'is required' ~ ('; expected ' ~ clinical_eval.one_of(choices) if choices else '') ~ '.'
+                path ~ '.' ~ key,
+                'is required' ~ ('; expected ' ~ clinical_eval.one_of(choices) if choices else '') ~ '.'
             ) %}
         {% endfor %}
     {% endif %}

@@ -36,7 +36,8 @@
         {% set key = name | string | trim | lower %}
         {% if key in seen or not key %}
             {% do clinical_eval.study_error(
-                path, "has '" ~ name ~ "' twice; names match whatever their letter case." if key else 'has a blank name.'
+                path,
+                "has '" ~ name ~ "' twice; names match whatever their letter case." if key else 'has a blank name.'
             ) %}
         {% endif %}
         {% do seen.update({key: true}) %}
@@ -45,7 +46,9 @@
 
 {% macro check_variable_name(path, name, variables) -%}
     {% if clinical_eval.name_key(name) not in variables %}
-        {% do clinical_eval.wrong_value(path, name, 'a variable of the study: ' ~ clinical_eval.one_of(variables) | truncate(300)) %}
+        {% do clinical_eval.wrong_value(
+            path, name, 'a variable of the study: ' ~ clinical_eval.one_of(variables) | truncate(300)
+        ) %}
     {% endif %}
 {%- endmacro %}
 
@@ -60,16 +63,24 @@
         {% set values = value.values() | list if value is mapping else [value] %}
         {% if variable.type not in types_of.get(key, [variable.type]) %}
             {% do clinical_eval.study_error(
-                path ~ '.' ~ key, 'is set on a ' ~ variable.type ~ ' variable; it is for ' ~ clinical_eval.one_of(types_of[key]) ~ ' ones.'
+                path ~ '.' ~ key,
+                'is set on a ' ~ variable.type ~ ' variable; it is for ' ~ clinical_eval.one_of(types_of[key])
+                ~ ' ones.'
             ) %}
-        {% elif key in ['missing_prediction', 'unknown_label'] and 'negative' in values and variable.type not in ['binary', 'date'] %}
+        {% elif key in ['missing_prediction', 'unknown_label'] and 'negative' in values
+            and variable.type not in ['binary', 'date'] %}
             {% do clinical_eval.wrong_value(
                 path ~ '.' ~ key, 'negative',
-                ('miss or ' if key == 'missing_prediction' else '') ~ 'exclude, as a ' ~ variable.type ~ ' variable has no negative class'
+                ('miss or ' if key == 'missing_prediction' else '') ~ 'exclude, as a ' ~ variable.type
+                ~ ' variable has no negative class'
             ) %}
         {% elif key == 'per_patient' and value == 'any_positive' and variable.type != 'binary' %}
-            {% do clinical_eval.wrong_value(path ~ '.' ~ key, value, 'latest or first on a ' ~ variable.type ~ ' variable') %}
-        {% elif key == 'threshold' and variable.get('score') != 'rank' and values and (values | min < 0 or values | max > 1) %}
+            {% do clinical_eval.wrong_value(
+                path ~ '.' ~ key, value, 'latest or first on a ' ~ variable.type ~ ' variable'
+            ) %}
+        {% elif key == 'threshold' and variable.get('score') != 'rank' and values and (
+            values | min < 0 or values | max > 1
+        ) %}
             {% do clinical_eval.wrong_value(path ~ '.' ~ key, value, 'a probability from 0 to 1, or `score: rank`') %}
         {% elif key == 'date_format' %}
             {% do clinical_eval.date_pattern(value, path ~ '.' ~ key) %}
@@ -82,7 +93,9 @@
         {% elif key == 'levels' %}
             {% do clinical_eval.check_spellings(path ~ '.levels', value) %}
             {% if value | length > clinical_eval.size_limit('levels') %}
-                {% do clinical_eval.study_error(path ~ '.levels', 'has more than the limit of ' ~ clinical_eval.size_limit('levels') ~ ' levels.') %}
+                {% do clinical_eval.study_error(
+                    path ~ '.levels', 'has more than the limit of ' ~ clinical_eval.size_limit('levels') ~ ' levels.'
+                ) %}
             {% endif %}
         {% elif key == 'positive' and variable.get('negative') is not none %}
             {% do clinical_eval.check_spellings(path ~ '.positive and .negative', [value, variable.negative]) %}
@@ -91,7 +104,9 @@
         {% endif %}
     {% endfor %}
     {% if variable.type == 'ordinal' and not variable.get('levels') %}
-        {% do clinical_eval.study_error(path ~ '.levels', 'is required for an ordinal variable: list the levels in order.') %}
+        {% do clinical_eval.study_error(
+            path ~ '.levels', 'is required for an ordinal variable: list the levels in order.'
+        ) %}
     {% endif %}
 {%- endmacro %}
 
@@ -105,20 +120,26 @@
 {%- endmacro %}
 
 {% macro check_parts(path, rule, variable, variables) -%}
-    {% for key in ['all_of', 'any_of', 'positive', 'negative', 'threshold', 'per_patient'] if key != rule and variable.get(key) is not none %}
-        {% do clinical_eval.study_error(path ~ '.' ~ key, 'cannot be set beside ' ~ rule ~ ': a derived variable is made from its parts alone.') %}
+    {% for key in ['all_of', 'any_of', 'positive', 'negative', 'threshold', 'per_patient']
+        if key != rule and variable.get(key) is not none %}
+        {% do clinical_eval.study_error(
+            path ~ '.' ~ key, 'cannot be set beside ' ~ rule ~ ': a derived variable is made from its parts alone.'
+        ) %}
     {% endfor %}
     {% do clinical_eval.check_distinct(path ~ '.' ~ rule, variable[rule] | list) %}
     {% for name, values in variable[rule].items() %}
         {% do clinical_eval.check_variable_name(path ~ '.' ~ rule, name, variables) %}
         {% set part = variables[clinical_eval.name_key(name)] %}
         {% if part.type in ['date', 'continuous'] or part.get('all_of') or part.get('any_of') %}
-            {% do clinical_eval.wrong_value(path ~ '.' ~ rule, name, 'a binary, categorical or ordinal variable that is not derived') %}
+            {% do clinical_eval.wrong_value(
+                path ~ '.' ~ rule, name, 'a binary, categorical or ordinal variable that is not derived'
+            ) %}
         {% endif %}
         {% for value in clinical_eval.as_list(values) if part.type == 'binary' or part.get('levels') %}
             {% if clinical_eval.declared_class(part, value) is none %}
                 {% do clinical_eval.wrong_value(
-                    path ~ '.' ~ rule ~ '.' ~ name, value, clinical_eval.one_of(part.get('levels') or ['positive', 'negative'])
+                    path ~ '.' ~ rule ~ '.' ~ name, value,
+                    clinical_eval.one_of(part.get('levels') or ['positive', 'negative'])
                 ) %}
             {% endif %}
         {% endfor %}

@@ -29,7 +29,8 @@
     {{ clinical_eval.inline_rows({
         'variable_id': 'int', 'variable': 'text', 'variable_type': 'text', 'score_type': 'text', 'threshold': 'float',
         'required_sensitivity': 'float', 'missing_prediction': 'text', 'unknown_label': 'text', 'per_patient': 'text',
-        'date_format': 'text', 'index_variable_id': 'int', 'declared_levels': 'int', 'is_derived': 'int', 'derived_by': 'text',
+        'date_format': 'text', 'index_variable_id': 'int', 'declared_levels': 'int', 'is_derived': 'int',
+        'derived_by': 'text',
         'test_set_is_population': 'int', 'description': 'text', 'use_case': 'text',
     }, rows) }}
 {%- endmacro %}
@@ -61,7 +62,9 @@
             {%- do rows.append([variable_id, loop.index, label, level is boolean]) -%}
         {%- endfor -%}
     {%- endfor -%}
-    {{ clinical_eval.inline_rows({'variable_id': 'int', 'class_id': 'int', 'class_label': 'text', 'is_boolean': 'int'}, rows) }}
+    {{ clinical_eval.inline_rows(
+        {'variable_id': 'int', 'class_id': 'int', 'class_label': 'text', 'is_boolean': 'int'}, rows
+    ) }}
 {%- endmacro %}
 
 {# Thresholds and missing_prediction rules that are given per model. #}
@@ -72,13 +75,17 @@
         {%- for key in ['threshold', 'missing_prediction'] if variable.get(key) is mapping -%}
             {%- for model, value in variable[key].items() -%}
                 {%- do rows.append([
-                    variable_id, model | string | trim, key, value if value is number else none, value if value is string else none,
+                    variable_id, model | string | trim, key, value if value is number else none,
+                    value if value is string else none,
                 ]) -%}
             {%- endfor -%}
         {%- endfor -%}
     {%- endfor -%}
     {{ clinical_eval.inline_rows(
-        {'variable_id': 'int', 'model': 'text', 'study_key': 'text', 'threshold': 'float', 'missing_prediction': 'text'}, rows
+        {
+            'variable_id': 'int', 'model': 'text', 'study_key': 'text', 'threshold': 'float',
+            'missing_prediction': 'text'
+        }, rows
     ) }}
 {%- endmacro %}
 
@@ -102,7 +109,8 @@
         {%- endfor -%}
     {%- endfor -%}
     {{ clinical_eval.inline_rows({
-        'variable_id': 'int', 'part_count': 'int', 'part_id': 'int', 'class_id': 'int', 'spelling': 'text', 'written_value': 'text',
+        'variable_id': 'int', 'part_count': 'int', 'part_id': 'int', 'class_id': 'int', 'spelling': 'text',
+        'written_value': 'text',
     }, rows) }}
 {%- endmacro %}
 

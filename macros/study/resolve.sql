@@ -48,7 +48,9 @@
 
     {% set survival = none %}
     {% if raw.get('survival') is not none %}
-        {% set survival = dict(raw.survival, horizons=(raw.survival.get('horizons') or [365, 730, 1825]) | unique | sort) %}
+        {% set survival = dict(
+            raw.survival, horizons=(raw.survival.get('horizons') or [365, 730, 1825]) | unique | sort
+        ) %}
     {% endif %}
 
     {% do resolved.update({'variables': variables, 'strata': strata, 'baseline': baseline, 'survival': survival}) %}

@@ -2,11 +2,12 @@
 
 {% macro binary_spellings(is_positive) -%}
     {{ return(
-        ['yes', 'y', 'true', 't', '1', '1.00', 'positive'] if is_positive else ['no', 'n', 'false', 'f', '0', '0.00', 'negative']
+        ['yes', 'y', 'true', 't', '1', '1.00', 'positive']
+        if is_positive else ['no', 'n', 'false', 'f', '0', '0.00', 'negative']
     ) }}
 {%- endmacro %}
 
-{# The texts that one value, or a list of them, matches. YAML reads yes and no as booleans, and drops a number's last zeros. #}
+{# The texts that a value or a list matches. YAML reads yes and no as booleans, and drops a number's last zeros. #}
 {% macro spellings_of(values) -%}
     {% set found = [] %}
     {% for value in clinical_eval.as_list(values) %}
@@ -32,7 +33,8 @@
         {% endfor %}
         {% set named = rows | map('first') | map('lower') | list %}
         {% for class_id, values in sides %}
-            {% set is_usual = values is none or clinical_eval.as_list(values) | select('boolean') | list == [class_id == 1] %}
+            {% set is_usual = values is none or clinical_eval.as_list(values) | select('boolean')
+                | list == [class_id == 1] %}
             {% for spelling in clinical_eval.binary_spellings(class_id) if is_usual and spelling not in named %}
                 {% do rows.append([spelling, class_id]) %}
             {% endfor %}

@@ -1,6 +1,7 @@
 {# The configuration of a SQL model. kind: result, restricted (patient-level, for users), working or demo. #}
 {% macro configure(kind, materialized='table') -%}
-    {%- set materialized = 'clinical_eval_table' if materialized == 'table' and target.type == 'duckdb' else materialized -%}
+    {%- set materialized = 'clinical_eval_table' if materialized == 'table'
+        and target.type == 'duckdb' else materialized -%}
     {%- do clinical_eval.configure_planner(materialized) if not execute -%}
     {%- if execute -%}
         {%- do clinical_eval.check_materialization(materialized) if kind != 'demo' -%}
@@ -24,7 +25,8 @@
 {% macro check_materialization(wanted) -%}
     {% if config.get('materialized') not in [wanted, 'table'] %}
         {% do exceptions.raise_compiler_error(
-            "The project's +materialized: " ~ config.get('materialized') ~ " reaches clinical_eval, which needs tables. "
+            "The project's +materialized: " ~ config.get('materialized')
+            ~ " reaches clinical_eval, which needs tables. "
             ~ "Move it under your project's own name in dbt_project.yml."
         ) %}
     {% endif %}

@@ -75,7 +75,11 @@ label_counts as (
 label_outcomes as (
     select
         variable_id,
-        case when is_usable = 1 then 'used' when is_development = 1 then 'development_patient' else 'unknown' end as outcome,
+        case
+            when is_usable = 1 then 'used'
+            when is_development = 1 then 'development_patient'
+            else 'unknown'
+        end as outcome,
         patient_count as n
     from label_counts
     union all

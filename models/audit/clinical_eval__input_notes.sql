@@ -3,7 +3,9 @@
 {% set no_text = clinical_eval.as_text('null') %}
 {% set notes = {
     'no_prediction_row': ("label_status = 'usable'", 'answer_code = ' ~ clinical_eval.answer_code('no_row')),
-    'not_in_patients': ("label_status = 'usable' and 1 = " ~ (clinical_eval.setting('patients') is not none) | int, 'in_patients = 0'),
+    'not_in_patients': (
+        "label_status = 'usable' and 1 = " ~ (clinical_eval.setting('patients') is not none) | int, 'in_patients = 0'
+    ),
     'month_only_prediction': ('predicted_class = 1', 'answer_code = ' ~ clinical_eval.answer_code('month_only')),
 } %}
 

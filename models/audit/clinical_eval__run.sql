@@ -8,7 +8,8 @@ with settings as (
     {{ clinical_eval.inline_rows(
         {
             'row_id': 'text', 'run_id': 'text', 'started_at': 'text', 'study_name': 'text', 'study_fingerprint': 'text',
-            'study': 'text', 'seed': 'int', 'confidence_level': 'float', 'package_version': 'text', 'dbt_version': 'text',
+            'study': 'text', 'seed': 'int', 'confidence_level': 'float', 'package_version': 'text',
+            'dbt_version': 'text',
             'adapter': 'text',
         },
         [[

@@ -8,7 +8,11 @@ placed as (
     select
         profile_cells.*,
         case when profile_id = 0 then 0 else 1 end as in_patients,
-        case when reference_class >= 0 then 'usable' when reference_class < 0 then 'unknown' else 'none' end as label_status
+        case
+            when reference_class >= 0 then 'usable'
+            when reference_class < 0 then 'unknown'
+            else 'none'
+        end as label_status
     from profile_cells
 )
 

@@ -60,7 +60,9 @@ rows_placed as (
 
 -- The predictions are read more than once, so rows that arrive in between would escape the checks.
 changed as (
-    select {{ clinical_eval.problem("'input_changed'", 'pairs.variable', 'pairs.model', found='sum(rows_placed.n)', out_of='rows_read.row_count') }}
+    select {{ clinical_eval.problem(
+        "'input_changed'", 'pairs.variable', 'pairs.model', found='sum(rows_placed.n)', out_of='rows_read.row_count'
+    ) }}
     from pairs
     inner join rows_read on pairs.variable_id = rows_read.variable_id and pairs.model_key = rows_read.model_key
     inner join rows_placed on pairs.pair_id = rows_placed.pair_id

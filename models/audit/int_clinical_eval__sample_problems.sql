@@ -99,7 +99,9 @@ skewed as (
             else 'not_a_random_sample'
         end as cause,
         coalesce(classes.class_label, case when class_shares.predicted_class = 1 then 'a date' else 'no date' end)
-        || ', against ' || {{ clinical_eval.as_text(clinical_eval.as_int('floor(100 * class_shares.population_share + 0.5)')) }}
+        || ', against ' || {{ clinical_eval.as_text(
+            clinical_eval.as_int('floor(100 * class_shares.population_share + 0.5)')
+        ) }}
         || '% of everyone predicted' as comparison
     from class_shares
     inner join pairs on class_shares.pair_id = pairs.pair_id
@@ -142,7 +144,10 @@ sampling_strata as (
     select
         patients.sampling_stratum,
         count(*) as patient_count,
-        case when count(*) = 1 then '(name withheld)' else coalesce(patients.sampling_stratum, '(missing)') end as stratum_name
+        case
+            when count(*) = 1 then '(name withheld)'
+            else coalesce(patients.sampling_stratum, '(missing)')
+        end as stratum_name
     from patients
     left join development_patients on patients.patient_id = development_patients.patient_id
     where development_patients.patient_id is null and 1 = {{ clinical_eval.uses('sampling_stratum') | int }}
@@ -185,7 +190,8 @@ where weighted > 0 and weighted < usable
 union all
 select
     {{ clinical_eval.problem(
-        "'empty_sampling_stratum'", 'weight_counts.variable', detail='sampling_strata.stratum_name', found='sampling_strata.patient_count'
+        "'empty_sampling_stratum'", 'weight_counts.variable', detail='sampling_strata.stratum_name',
+        found='sampling_strata.patient_count'
     ) }}
 from weight_counts
 cross join sampling_strata

@@ -138,7 +138,9 @@ select {{ clinical_eval.problem("'too_many_levels'", 'variable', found='level_co
 from level_counts
 where level_count > {{ most_levels }}
 union all
-select {{ clinical_eval.problem("'too_many_cells'", 'variable', found='level_count * level_count * stratum_count', out_of=most_cells) }}
+select {{ clinical_eval.problem(
+    "'too_many_cells'", 'variable', found='level_count * level_count * stratum_count', out_of=most_cells
+) }}
 from level_counts
 cross join totals
 where level_count <= {{ most_levels }} and level_count * level_count * stratum_count > {{ most_cells }}
@@ -147,7 +149,9 @@ select {{ clinical_eval.problem('problem', detail='column_name', found='value_co
 from column_sizes
 where value_count > most
 union all
-select {{ clinical_eval.problem("'column_is_an_id'", detail='column_name', found='value_count', out_of='patient_count') }}
+select {{ clinical_eval.problem(
+    "'column_is_an_id'", detail='column_name', found='value_count', out_of='patient_count'
+) }}
 from column_sizes
 where value_count <= most and value_count > 20 and value_count > 0.9 * patient_count
 union all

@@ -55,7 +55,9 @@ defined as (
     select
         stratum_rates.*,
         count(*) over ({{ family }}) as k,
-        (1 - run.confidence_level) / nullif(rates * count(*) over ({{ family }}) * (count(*) over ({{ family }}) - 1), 0) as tail
+        (1 - run.confidence_level) / nullif(
+            rates * count(*) over ({{ family }}) * (count(*) over ({{ family }}) - 1), 0
+        ) as tail
     from stratum_rates
     cross join run
     where p is not null
@@ -83,9 +85,13 @@ widened as (
 ranked as (
     select
         widened.*,
-        {% for end, measures in {'high': ['-p', '-joint_lower', '-ci_upper'], 'low': ['p', 'joint_upper', 'ci_lower']}.items() %}
+        {% for end, measures in {
+            'high': ['-p', '-joint_lower', '-ci_upper'], 'low': ['p', 'joint_upper', 'ci_lower']
+        }.items() %}
         {% for measure in measures %}
-        row_number() over ({{ family }} order by floor(1e12 * {{ measure }} + 0.5), stratum_id) as {{ end }}_rank_{{ loop.index }},
+        row_number() over (
+            {{ family }} order by floor(1e12 * {{ measure }} + 0.5), stratum_id
+        ) as {{ end }}_rank_{{ loop.index }},
         {% endfor %}
         {% endfor %}
         sum(n) over (partition by {{ keys }}) as total_n
@@ -105,13 +111,20 @@ contrasts as (
         low.stratum as lowest_stratum,
         high.high_rank_1 + low.low_rank_1 as extremity,
         high.p - low.p as gap,
-        {{ clinical_eval.difference_lower('high.p', 'high.joint_lower', 'high.joint_upper', 'low.p', 'low.joint_lower', 'low.joint_upper') }} as gap_lower,
-        {{ clinical_eval.difference_upper('high.p', 'high.ci_lower', 'high.ci_upper', 'low.p', 'low.ci_lower', 'low.ci_upper') }} as gap_upper,
+        {{ clinical_eval.difference_lower(
+            'high.p', 'high.joint_lower', 'high.joint_upper', 'low.p', 'low.joint_lower', 'low.joint_upper'
+        ) }} as gap_lower,
+        {{ clinical_eval.difference_upper(
+            'high.p', 'high.ci_lower', 'high.ci_upper', 'low.p', 'low.ci_lower', 'low.ci_upper'
+        ) }} as gap_upper,
         sqrt(power(high.std_error, 2) + power(low.std_error, 2)) as gap_error,
         low.p / nullif(high.p, 0) as ratio,
         {{ clinical_eval.ratio_lower('low.p', 'low.ci_lower', 'high.p', 'high.ci_upper') }} as ratio_lower,
-        1 / greatest({{ clinical_eval.ratio_lower('high.p', 'high.joint_lower', 'low.p', 'low.joint_upper') }}, 1) as ratio_upper,
-        sqrt(power(low.std_error * high.p, 2) + power(high.std_error * low.p, 2)) / nullif(high.p * high.p, 0) as ratio_error
+        1 / greatest(
+            {{ clinical_eval.ratio_lower('high.p', 'high.joint_lower', 'low.p', 'low.joint_upper') }}, 1
+        ) as ratio_upper,
+        sqrt(power(low.std_error * high.p, 2) + power(high.std_error * low.p, 2))
+        / nullif(high.p * high.p, 0) as ratio_error
     from ranked as high
     inner join ranked as low
         on
@@ -126,7 +139,10 @@ ordered as (
     select
         contrasts.*,
         row_number() over (
-            partition by {{ keys }} order by floor(1e12 * gap + 0.5) desc, extremity asc, rate asc, {{ clinical_eval.sortable('highest_stratum') }} asc
+            partition by {{ keys }}
+            order by
+                floor(1e12 * gap + 0.5) desc, extremity asc, rate asc,
+                {{ clinical_eval.sortable('highest_stratum') }} asc
         ) as gap_rank
     from contrasts
 ),
@@ -179,7 +195,8 @@ fairness as (
     left join extremes
         on
             frame.pair_id = extremes.pair_id and frame.stratifier = extremes.stratifier
-            and frame.class_label = extremes.class_label and frame.metric = extremes.metric and frame.rates = extremes.rates
+            and frame.class_label = extremes.class_label and frame.metric = extremes.metric
+            and frame.rates = extremes.rates
 )
 
 {{ clinical_eval.publish('fairness', keys=['variable', 'model', 'stratifier', 'class_label', 'metric']) }}

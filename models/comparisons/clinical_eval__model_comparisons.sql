@@ -49,5 +49,6 @@ comparisons as (
 )
 
 {{ clinical_eval.publish(
-    'comparisons', keys=['variable', 'model', 'stratifier', 'stratum', 'baseline_model', 'class_label', 'metric', 'parameter']
+    'comparisons',
+    keys=['variable', 'model', 'stratifier', 'stratum', 'baseline_model', 'class_label', 'metric', 'parameter']
 ) }}

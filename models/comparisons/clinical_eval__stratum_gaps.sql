@@ -1,7 +1,10 @@
 {{ clinical_eval.configure('result') }}
 
-{% set limits = ['stratum_estimate', 'stratum_lower', 'stratum_upper', 'reference_estimate', 'reference_lower', 'reference_upper'] %}
-{% set family = 'partition by variable, model, stratifier, class_label, metric, ' ~ clinical_eval.as_text('parameter') %}
+{% set limits = [
+    'stratum_estimate', 'stratum_lower', 'stratum_upper', 'reference_estimate', 'reference_lower', 'reference_upper'
+] %}
+{% set family = 'partition by variable, model, stratifier, class_label, metric, '
+    ~ clinical_eval.as_text('parameter') %}
 
 with metrics as (
     select * from {{ ref('clinical_eval', 'clinical_eval__metrics') }}
@@ -58,7 +61,9 @@ compared as (
         sqrt(power(metrics.std_error, 2) + power(reference_metrics.std_error, 2)) as std_error,
         case
             when metrics.method = 'wilson'
-                then (metrics.numerator + reference_metrics.numerator) / nullif(metrics.denominator + reference_metrics.denominator, 0)
+                then (metrics.numerator + reference_metrics.numerator) / nullif(
+                    metrics.denominator + reference_metrics.denominator, 0
+                )
         end as pooled,
         coalesce(
             metrics.undefined_reason,
@@ -99,7 +104,8 @@ deviates as (
         case
             when estimate is null then null
             when pooled in (0, 1) then 0
-            when pooled is not null then estimate / sqrt(pooled * (1 - pooled) * (stratum_n + reference_n) / stratum_n / reference_n)
+            when pooled is not null
+                then estimate / sqrt(pooled * (1 - pooled) * (stratum_n + reference_n) / stratum_n / reference_n)
             else {{ clinical_eval.deviate_from_limits('estimate', 'ci_lower', 'ci_upper', 'z') }}
         end as deviate
     from differences
@@ -159,5 +165,6 @@ gaps as (
 )
 
 {{ clinical_eval.publish(
-    'gaps', keys=['variable', 'model', 'stratifier', 'stratum', 'reference_stratum', 'class_label', 'metric', 'parameter']
+    'gaps',
+    keys=['variable', 'model', 'stratifier', 'stratum', 'reference_stratum', 'class_label', 'metric', 'parameter']
 ) }}

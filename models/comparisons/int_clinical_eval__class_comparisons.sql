@@ -1,7 +1,9 @@
 {{ clinical_eval.configure('working') }}
 
 {% set sides = ['model', 'baseline'] %}
-{% set limits = ['model_estimate', 'model_lower', 'model_upper', 'baseline_estimate', 'baseline_lower', 'baseline_upper'] %}
+{% set limits = [
+    'model_estimate', 'model_lower', 'model_upper', 'baseline_estimate', 'baseline_lower', 'baseline_upper'
+] %}
 
 with proportion_comparisons as (
     select * from {{ ref('clinical_eval', 'int_clinical_eval__proportion_comparisons') }}
@@ -72,7 +74,8 @@ compared as (
             model_side.pair_id = baseline_side.pair_id
             and model_side.stratum_id = baseline_side.stratum_id
             and model_side.metric = baseline_side.metric
-    inner join test_strata on model_side.pair_id = test_strata.pair_id and model_side.stratum_id = test_strata.stratum_id
+    inner join test_strata
+        on model_side.pair_id = test_strata.pair_id and model_side.stratum_id = test_strata.stratum_id
     left join agreement_products
         on
             model_side.pair_id = agreement_products.pair_id
@@ -95,7 +98,9 @@ differences as (
 tested as (
     select
         differences.*,
-        coalesce(mcnemar_deviate, {{ clinical_eval.deviate_from_limits('estimate', 'ci_lower', 'ci_upper', 'z') }}) as deviate
+        coalesce(
+            mcnemar_deviate, {{ clinical_eval.deviate_from_limits('estimate', 'ci_lower', 'ci_upper', 'z') }}
+        ) as deviate
     from differences
 )
 

@@ -31,7 +31,11 @@ losses as (
         metrics.metric,
         {% for side in ['model', 'baseline'] %}
         {% set error = '(paired_rows.' ~ side ~ '_number - paired_rows.reference_number)' %}
-        case metrics.metric when 'mean_error' then {{ error }} when 'mae' then abs{{ error }} else {{ error }} * {{ error }} end
+        case metrics.metric
+            when 'mean_error' then {{ error }}
+            when 'mae' then abs{{ error }}
+            else {{ error }} * {{ error }}
+        end
             as {{ side }}_loss,
         {% endfor %}
         paired_rows.weight as w
@@ -71,7 +75,10 @@ summaries as (
         sums.step,
         coalesce(sums.n, 0) as n,
         {% for side in ['model', 'baseline'] %}
-        case when metrics.metric = 'rmse' then sqrt(sums.{{ side }}_mean) else sums.{{ side }}_mean end as {{ side }}_estimate,
+        case
+            when metrics.metric = 'rmse' then sqrt(sums.{{ side }}_mean)
+            else sums.{{ side }}_mean
+        end as {{ side }}_estimate,
         {% endfor %}
         {{ clinical_eval.t_quantile('test_strata.z', 'run.confidence_level', 'sums.n - 1') }} as t,
         {{ clinical_eval.mean_variance_factor('sums.n') }}
@@ -81,7 +88,10 @@ summaries as (
     cross join metrics
     cross join run
     left join sums
-        on test_strata.pair_id = sums.pair_id and test_strata.stratum_id = sums.stratum_id and metrics.metric = sums.metric
+        on
+            test_strata.pair_id = sums.pair_id
+            and test_strata.stratum_id = sums.stratum_id
+            and metrics.metric = sums.metric
     where
         pairs.baseline_pair_id is not null
         and (pairs.variable_type = 'continuous' or (pairs.variable_type = 'date' and metrics.metric <> 'mse'))
@@ -91,7 +101,9 @@ margins as (
     select
         summaries.*,
         case when metric = 'rmse' and differing > 0 then model_estimate + baseline_estimate else 1 end as divisor,
-        case when differing > 0 then {{ clinical_eval.mean_margin('t', 'mean_variance', 'step', 'differing', 'n') }} end as margin
+        case
+            when differing > 0 then {{ clinical_eval.mean_margin('t', 'mean_variance', 'step', 'differing', 'n') }}
+        end as margin
     from summaries
 ),
 

@@ -20,7 +20,9 @@ profile_cells as (
         paired_rows.reference_class,
         {% for side in ['model', 'baseline'] %}
         paired_rows.{{ side }}_class,
-        {{ clinical_eval.error_direction('paired_rows.' ~ side ~ '_number', 'paired_rows.reference_number', 'distances.distance') }}
+        {{ clinical_eval.error_direction(
+            'paired_rows.' ~ side ~ '_number', 'paired_rows.reference_number', 'distances.distance'
+        ) }}
             as {{ side }}_direction,
         {% endfor %}
         count(*) as n,

@@ -27,5 +27,9 @@ select
     baseline_rows.predicted_number as baseline_number
 from model_rows
 inner join pairs on model_rows.pair_id = pairs.pair_id
-inner join baseline_rows on pairs.baseline_pair_id = baseline_rows.pair_id and model_rows.patient_id = baseline_rows.patient_id
-where model_rows.in_test_set = 1 and baseline_rows.in_test_set = 1 and 1 = {{ clinical_eval.uses('baseline_model') | int }}
+inner join baseline_rows
+    on pairs.baseline_pair_id = baseline_rows.pair_id and model_rows.patient_id = baseline_rows.patient_id
+where
+    model_rows.in_test_set = 1
+    and baseline_rows.in_test_set = 1
+    and 1 = {{ clinical_eval.uses('baseline_model') | int }}

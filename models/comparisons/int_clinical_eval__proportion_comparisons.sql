@@ -2,7 +2,9 @@
 
 {% set sides = ['model', 'baseline'] %}
 {% set class_metrics = ['sensitivity', 'specificity', 'ppv', 'npv', 'f1'] %}
-{% set table_metrics = ['accuracy', 'completeness', 'within_tolerance', 'date_sensitivity', 'date_ppv', 'date_accuracy'] %}
+{% set table_metrics = [
+    'accuracy', 'completeness', 'within_tolerance', 'date_sensitivity', 'date_ppv', 'date_accuracy'
+] %}
 {% set same_denominator = ['sensitivity', 'specificity', 'accuracy', 'completeness', 'date_sensitivity'] %}
 {% set keys = 'pair_id, stratum_id, class_label, metric, parameter' %}
 
@@ -50,7 +52,9 @@ class_cells as (
         cells.stratum_id,
         classes.class_label,
         {% for side in sides %}
-        {{ clinical_eval.confusion_cell('classes.class_id', 'cells.reference_class', 'cells.' ~ side ~ '_class') }} as {{ side }}_cell,
+        {{ clinical_eval.confusion_cell(
+            'classes.class_id', 'cells.reference_class', 'cells.' ~ side ~ '_class'
+        ) }} as {{ side }}_cell,
         {% endfor %}
         sum(cells.cell_n) as cell_n,
         sum(cells.cell_weight) as cell_weight,
@@ -154,7 +158,10 @@ side_by_side as (
         max(case when side = '{{ side }}' then {{ value }} end) as {{ side }}_{{ name }},
         {% endfor %}
         {% endfor %}
-        {% for name in ['empty_reason', 'n', 'z', 'variance_factor', 'typical_weight', 'net_discordant', 'squares_00', 'squares_01', 'squares_10', 'squares_11'] %}
+        {% for name in [
+            'empty_reason', 'n', 'z', 'variance_factor', 'typical_weight', 'net_discordant', 'squares_00', 'squares_01',
+            'squares_10', 'squares_11'
+        ] %}
         max({{ name }}) as {{ name }}{{ ',' if not loop.last }}
         {% endfor %}
     from proportions_estimated

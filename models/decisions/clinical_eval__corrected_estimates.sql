@@ -161,7 +161,9 @@ errors as {{ clinical_eval.computed_once() }} (
             when 'naive' then population_se
             when 'labels_only' then labelled_se
             when 'ppi'
-                then {{ clinical_eval.in_quadrature('population_se', 'ppv_scale * ppv_se', 'omission_scale * omission_se') }}
+                then {{ clinical_eval.in_quadrature(
+                    'population_se', 'ppv_scale * ppv_se', 'omission_scale * omission_se'
+                ) }}
             else {{ clinical_eval.in_quadrature(
                 'population_se',
                 'factor * estimate * tpr_se / nullif(youden, 0)',

@@ -26,12 +26,22 @@ cell_groups as (
         dense_rank() over (order by class_counts.pair_id, class_counts.class_id) as class_number,
         case
             when matrix_cells.predicted_class < 0 then 'unanswered'
-            else upper({{ clinical_eval.confusion_cell('class_counts.class_id', 'matrix_cells.reference_class', 'matrix_cells.predicted_class') }})
+            else upper(
+                {{ clinical_eval.confusion_cell(
+                    'class_counts.class_id', 'matrix_cells.reference_class', 'matrix_cells.predicted_class'
+                ) }}
+            )
         end as error_group
     from matrix_cells
-    inner join test_strata on matrix_cells.pair_id = test_strata.pair_id and matrix_cells.stratum_id = test_strata.stratum_id
-    inner join class_counts on matrix_cells.pair_id = class_counts.pair_id and matrix_cells.stratum_id = class_counts.stratum_id
-    where matrix_cells.stratum_id = 0 and matrix_cells.side = 'whole' and matrix_cells.n > 0 and class_counts.class_id > 0
+    inner join test_strata
+        on matrix_cells.pair_id = test_strata.pair_id and matrix_cells.stratum_id = test_strata.stratum_id
+    inner join class_counts
+        on matrix_cells.pair_id = class_counts.pair_id and matrix_cells.stratum_id = class_counts.stratum_id
+    where
+        matrix_cells.stratum_id = 0
+        and matrix_cells.side = 'whole'
+        and matrix_cells.n > 0
+        and class_counts.class_id > 0
 )
 
 select

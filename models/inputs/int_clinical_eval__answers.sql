@@ -32,7 +32,8 @@ classified as (
             when readings.takes_score = 0 or predictions.has_score = 0 then readings.ambiguity
             when predictions.score is null then 'unreadable_score'
             when readings.is_probability = 1 and predictions.score not between 0 and 1 then 'not_a_probability'
-            when readings.is_probability = 0 and readings.is_blank = 1 and readings.threshold is null then 'rank_without_threshold'
+            when readings.is_probability = 0 and readings.is_blank = 1 and readings.threshold is null
+                then 'rank_without_threshold'
         end as problem
     from predictions
     inner join readings

@@ -25,7 +25,9 @@ seen as (
         written_values.declared_class,
         written_values.value_key,
         coalesce(
-            {{ clinical_eval.first_text("case when written_values.input = 'labels' then written_values.written_value end") }},
+            {{ clinical_eval.first_text(
+                "case when written_values.input = 'labels' then written_values.written_value end"
+            ) }},
             {{ clinical_eval.first_text('written_values.written_value') }}
         ) as class_label
     from written_values

@@ -60,7 +60,9 @@ derived as (
         parts.variable_id,
         case
             when min(abstracted.reference_class) < 0 then -1
-            else {{ clinical_eval.derived_class('abstracted.reference_class', 'case when part_classes.class_id is null then 0 else 1 end') }}
+            else {{ clinical_eval.derived_class(
+                'abstracted.reference_class', 'case when part_classes.class_id is null then 0 else 1 end'
+            ) }}
         end as reference_class,
         {{ clinical_eval.as_float('null') }} as reference_number,
         min(abstracted.given_weight) as given_weight,
@@ -95,7 +97,10 @@ flagged as (
     select
         all_labels.*,
         case when development_patients.patient_id is null then 0 else 1 end as is_development,
-        case when development_patients.patient_id is null and all_labels.reference_class >= 0 then 1 else 0 end as is_usable
+        case
+            when development_patients.patient_id is null and all_labels.reference_class >= 0 then 1
+            else 0
+        end as is_usable
     from all_labels
     left join development_patients on all_labels.patient_id = development_patients.patient_id
 )

@@ -73,7 +73,10 @@ derived as (
         answered.model_key,
         max(answered.is_weighted) as is_weighted,
         coalesce(max(
-            case when coalesce(model_settings.missing_prediction, variables.missing_prediction) = 'exclude' then 'exclude' end
+            case
+                when coalesce(model_settings.missing_prediction, variables.missing_prediction) = 'exclude'
+                    then 'exclude'
+            end
         ), 'miss') as inherited_rule,
         max(variables.test_set_is_population) as inherited_population
     from parts
@@ -107,7 +110,9 @@ pairs as (
         variables.index_variable_id,
         greatest(variables.test_set_is_population, evaluated.inherited_population) as test_set_is_population,
         coalesce(model_settings.threshold, variables.threshold) as threshold,
-        coalesce(model_settings.missing_prediction, variables.missing_prediction, evaluated.inherited_rule) as stated_rule,
+        coalesce(
+            model_settings.missing_prediction, variables.missing_prediction, evaluated.inherited_rule
+        ) as stated_rule,
         {{ 1 if clinical_eval.uses('sampling_stratum') else 'evaluated.is_weighted' }} as is_weighted
     from evaluated
     inner join variables on evaluated.variable_id = variables.variable_id

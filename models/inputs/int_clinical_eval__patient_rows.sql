@@ -96,7 +96,9 @@ derived_answers as (
     select
         direct_answers.patient_id,
         parts.pair_id,
-        {{ clinical_eval.derived_class(part_class, 'case when part_classes.class_id is null then 0 else 1 end') }} as predicted_class,
+        {{ clinical_eval.derived_class(
+            part_class, 'case when part_classes.class_id is null then 0 else 1 end'
+        ) }} as predicted_class,
         {{ no_number }} as predicted_number,
         {{ no_number }} as score,
         {{ clinical_eval.answer_code('answered') }} as answer_code

@@ -26,7 +26,8 @@ collapsed as (
         case
             when min(profile_id) <> max(profile_id) then 1
             {% for entry in named %}
-            when {{ clinical_eval.disagree('lower(' ~ entry.alias ~ ')' if 'text' in entry.read_as else entry.alias) }} then 1
+            when {{ clinical_eval.disagree('lower(' ~ entry.alias ~ ')' if 'text' in entry.read_as else entry.alias) }}
+                then 1
             {% endfor %}
             else 0
         end as is_conflict
@@ -69,7 +70,8 @@ select
     end_day,
     entry_day,
     entry_day - {{ start_day }} as entry_time,
-    {{ 'lower(sampling_stratum)' if 'sampling_stratum' in given else clinical_eval.as_text('null') }} as sampling_stratum,
+    {{ 'lower(sampling_stratum)' if 'sampling_stratum' in given else clinical_eval.as_text('null') }}
+        as sampling_stratum,
     case
         when followup_time is null or event is null then 'missing_follow_up'
         when followup_time < 0 then 'negative_follow_up'

@@ -60,7 +60,9 @@ select
         when classified.class_id is not null then null
         when
             classified.variable_type = 'date' and classified.date_format is null
-            and {{ clinical_eval.matches('classified.value_key', '^[0-9]{1,2}[/.-][0-9]{1,2}[/.-][0-9]{2,4}([ t].*)?$') }}
+            and {{ clinical_eval.matches(
+                'classified.value_key', '^[0-9]{1,2}[/.-][0-9]{1,2}[/.-][0-9]{2,4}([ t].*)?$'
+            ) }}
             then 'ambiguous_date'
         when
             classified.variable_type = 'continuous'

@@ -13,7 +13,9 @@ with input_rows as (
 typed as (
     select
         {% for entry in named %}
-        {% set column = clinical_eval.find_column(table, entry.column, hint='The study names it in ' ~ entry.key ~ '.') %}
+        {% set column = clinical_eval.find_column(
+            table, entry.column, hint='The study names it in ' ~ entry.key ~ '.'
+        ) %}
         {{ clinical_eval.read_patient_column(column, entry.read_as) }} as {{ entry.alias }},
         {% if entry in strict %}
         {{ clinical_eval.column_value(column) }} as {{ entry.alias }}_written,

@@ -22,7 +22,8 @@ counts as (
         {% endfor %}
         test_strata.n
     from class_counts
-    inner join test_strata on class_counts.pair_id = test_strata.pair_id and class_counts.stratum_id = test_strata.stratum_id
+    inner join test_strata
+        on class_counts.pair_id = test_strata.pair_id and class_counts.stratum_id = test_strata.stratum_id
 )
 
 {{ clinical_eval.publish('counts', keys=['variable', 'model', 'stratifier', 'stratum', 'class_label']) }}

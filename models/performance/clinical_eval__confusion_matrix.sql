@@ -21,9 +21,12 @@ matrix as (
         matrix_cells.reference_class as reference_order,
         matrix_cells.predicted_class as predicted_order
     from matrix_cells
-    inner join test_strata on matrix_cells.pair_id = test_strata.pair_id and matrix_cells.stratum_id = test_strata.stratum_id
+    inner join test_strata
+        on matrix_cells.pair_id = test_strata.pair_id and matrix_cells.stratum_id = test_strata.stratum_id
     inner join test_strata as overall on matrix_cells.pair_id = overall.pair_id and overall.stratum_id = 0
     where matrix_cells.side = 'whole' and (matrix_cells.predicted_class >= 0 or overall.unanswered > 0)
 )
 
-{{ clinical_eval.publish('matrix', keys=['variable', 'model', 'stratifier', 'stratum', 'reference_value', 'predicted_value']) }}
+{{ clinical_eval.publish(
+    'matrix', keys=['variable', 'model', 'stratifier', 'stratum', 'reference_value', 'predicted_value']
+) }}

@@ -74,4 +74,6 @@ metrics as (
     inner join test_strata on estimates.pair_id = test_strata.pair_id and estimates.stratum_id = test_strata.stratum_id
 )
 
-{{ clinical_eval.publish('metrics', keys=['variable', 'model', 'stratifier', 'stratum', 'class_label', 'metric', 'parameter']) }}
+{{ clinical_eval.publish(
+    'metrics', keys=['variable', 'model', 'stratifier', 'stratum', 'class_label', 'metric', 'parameter']
+) }}

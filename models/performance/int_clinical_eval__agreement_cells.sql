@@ -30,7 +30,9 @@ shares as (
         case when sized.reference_class = sized.predicted_class then 1 else 0 end as agrees,
         case
             when sized.predicted_class < 0 then 1
-            else {{ clinical_eval.divide('abs(sized.reference_class - sized.predicted_class)', 'variables.declared_levels - 1') }}
+            else {{ clinical_eval.divide(
+                'abs(sized.reference_class - sized.predicted_class)', 'variables.declared_levels - 1'
+            ) }}
         end as distance
     from sized
     inner join pairs on sized.pair_id = pairs.pair_id
@@ -60,7 +62,9 @@ totals as (
     select
         crossed.*,
         sum(case when agrees = 1 and row_share > 0 then 1 else 0 end) over ({{ table }}) as reference_classes,
-        sum(case when reference_class = 1 and column_share > 0 then 1 else 0 end) over ({{ table }}) as predicted_classes,
+        sum(
+            case when reference_class = 1 and column_share > 0 then 1 else 0 end
+        ) over ({{ table }}) as predicted_classes,
         sum(case when agrees = 1 and row_share + column_share > 0 then 1 else 0 end) over ({{ table }}) as seen_classes,
         sum(agrees * (p - row_share * column_share)) over ({{ table }}) as covariance,
         1 - sum(p * row_share) over ({{ table }}) as row_variance,
@@ -71,7 +75,9 @@ totals as (
 ),
 
 disagreements as (
-    {% for metric, distance in {'kappa': '1 - agrees', 'kappa_linear': 'distance', 'kappa_quadratic': 'distance * distance'}.items() %}
+    {% for metric, distance in {
+        'kappa': '1 - agrees', 'kappa_linear': 'distance', 'kappa_quadratic': 'distance * distance'
+    }.items() %}
     select
         totals.*,
         '{{ metric }}' as metric,
@@ -93,7 +99,9 @@ kappas as (
 ),
 
 -- Each metric with its derivative in the cell's share, for the delta method, and the least value it can take.
-{% set keys = 'pair_id, stratum_id, side, reference_class, predicted_class, n, weight_squares, next_weight, total_weight, p' %}
+{% set keys -%}
+    pair_id, stratum_id, side, reference_class, predicted_class, n, weight_squares, next_weight, total_weight, p
+{%- endset %}
 gradients as (
     -- Cohen (1960, 1968); the variance is that of Fleiss, Cohen and Everitt (1969).
     select
@@ -109,7 +117,9 @@ gradients as (
     select
         {{ keys }},
         'mcc' as metric,
-        case when reference_classes > 1 and predicted_classes > 1 then covariance / sqrt(row_variance * column_variance) end as estimate,
+        case
+            when reference_classes > 1 and predicted_classes > 1 then covariance / sqrt(row_variance * column_variance)
+        end as estimate,
         case
             when reference_classes > 1 and predicted_classes > 1
                 then (
@@ -135,7 +145,8 @@ gradients as (
         'macro_f1' as metric,
         f1_sum / nullif(seen_classes, 0) as estimate,
         2 * (
-            (agrees - row_hits / nullif(row_share + row_class_predicted, 0)) / nullif(row_share + row_class_predicted, 0)
+            (agrees - row_hits / nullif(row_share + row_class_predicted, 0))
+            / nullif(row_share + row_class_predicted, 0)
             - coalesce(column_hits / nullif(power(column_share + column_class_actual, 2), 0), 0)
         ) / nullif(seen_classes, 0) as gradient,
         0 as lowest,

@@ -32,7 +32,9 @@ scaled as (
     select
         summed.*,
         test_strata.z,
-        case when summed.estimate is not null then sqrt(test_strata.variance_factor * summed.sum_of_squares) end as std_error,
+        case
+            when summed.estimate is not null then sqrt(test_strata.variance_factor * summed.sum_of_squares)
+        end as std_error,
         {{ clinical_eval.clamp('(summed.estimate - summed.lowest) / (1 - summed.lowest)', 0, 1) }} as p
     from summed
     inner join test_strata on summed.pair_id = test_strata.pair_id and summed.stratum_id = test_strata.stratum_id

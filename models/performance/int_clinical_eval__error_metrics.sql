@@ -122,7 +122,10 @@ losses as (
         'mae': ('mae', 'absolute_squares', 'absolute_step'),
         'mse': ('mse', 'squared_squares', 'squared_step'),
         'rmse': ('mse', 'squared_squares', 'squared_step'),
-        'r2': (q, 'abs(e2_e2 - 2 * ' ~ q ~ ' * e2_d2 + ' ~ q ~ ' * ' ~ q ~ ' * d2_d2) / power(variance_y, 2)', 'squared_step / variance_y'),
+        'r2': (
+            q, 'abs(e2_e2 - 2 * ' ~ q ~ ' * e2_d2 + ' ~ q ~ ' * ' ~ q ~ ' * d2_d2) / power(variance_y, 2)',
+            'squared_step / variance_y'
+        ),
     }.items() %}
     select
         summaries.*,
@@ -155,7 +158,9 @@ estimates as (
         case metric when 'rmse' then sqrt(loss) when 'r2' then 1 - loss else loss end as estimate,
         case metric when 'rmse' then sqrt(loss_lower) when 'r2' then 1 - loss_upper else loss_lower end as ci_lower,
         case metric when 'rmse' then sqrt(loss_upper) when 'r2' then 1 - loss_lower else loss_upper end as ci_upper,
-        sqrt(case when metric = 'rmse' and loss > 0 then loss_variance / (4 * loss) else loss_variance end) as std_error,
+        sqrt(
+            case when metric = 'rmse' and loss > 0 then loss_variance / (4 * loss) else loss_variance end
+        ) as std_error,
         'score limits for a skewed mean' as method
     from bounded
     union all

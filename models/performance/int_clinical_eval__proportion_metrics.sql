@@ -3,7 +3,9 @@
 {% set no_text = clinical_eval.as_text('null') %}
 {% set no_number = clinical_eval.as_float('null') %}
 {% set answered_only = ['ppv', 'npv', 'within_tolerance', 'date_ppv', 'date_accuracy', 'date_early', 'date_late'] %}
-{% set direction = clinical_eval.error_direction('patient_rows.predicted_number', 'patient_rows.reference_number', 'distances.distance') %}
+{% set direction = clinical_eval.error_direction(
+    'patient_rows.predicted_number', 'patient_rows.reference_number', 'distances.distance'
+) %}
 
 with class_counts as (
     select * from {{ ref('clinical_eval', 'int_clinical_eval__class_counts') }}
@@ -34,7 +36,8 @@ classes as (
         class_counts.*,
         test_strata.typical_weight
     from class_counts
-    inner join test_strata on class_counts.pair_id = test_strata.pair_id and class_counts.stratum_id = test_strata.stratum_id
+    inner join test_strata
+        on class_counts.pair_id = test_strata.pair_id and class_counts.stratum_id = test_strata.stratum_id
 ),
 
 distance_cells as (
@@ -165,7 +168,10 @@ proportions as (
         test_strata.is_weighted,
         test_strata.variance_factor,
         test_strata.z,
-        case when fractions.metric in ('{{ answered_only | join("', '") }}') then test_strata.unanswered else 0 end as unanswered
+        case
+            when fractions.metric in ('{{ answered_only | join("', '") }}') then test_strata.unanswered
+            else 0
+        end as unanswered
     from fractions
     inner join test_strata on fractions.pair_id = test_strata.pair_id and fractions.stratum_id = test_strata.stratum_id
 ),
