@@ -1,5 +1,6 @@
 """The demo's report in Chromium, with no network."""
 
+import re
 import shutil
 
 import pytest
@@ -53,7 +54,7 @@ def opened(demo, tmp_path_factory):
 
 def chart(page, title):
     found = page.locator("#figures-1 figure", has=page.get_by_text(title, exact=True)).locator(".chart")
-    found.scroll_into_view_if_needed()
+    found.evaluate("chart => chart.scrollIntoView()")
     found.locator("svg .role-mark").first.wait_for(state="attached")
     return found
 
@@ -68,6 +69,7 @@ def test_charts_wait_until_they_are_seen_or_printed(opened):
     )
     assert {kind for kind, _, _ in charts} == KINDS
     assert all(marks > 1 and height > 40 for _, marks, height in charts)
+    assert not re.search("undefined|NaN|null", " ".join(page.locator(".chart text").all_text_contents()))
     assert faults == []
 
 
@@ -82,7 +84,7 @@ def test_figures_on_the_page_equal_those_in_the_tables(opened, demo):
 
     for metric in ("Sensitivity", "PPV", "Specificity", "NPV", "F1"):
         cells = page.locator("#findings-1 .data tr", has=page.get_by_text(metric, exact=True)).locator("td")
-        assert cells.all_inner_texts()[2] == written(metric.lower())
+        assert cells.all_text_contents()[2] == written(metric.lower())
     counts = one(demo.table("confusion_counts"), **keys, stratum="overall")
     drawn = chart(page, "Confusion matrix: lstm").locator(".role-mark text").all_text_contents()
     assert drawn == [f"{n:,}" for n in (counts.tp, counts.fn, counts.fp, counts.tn)]
@@ -91,8 +93,8 @@ def test_figures_on_the_page_equal_those_in_the_tables(opened, demo):
 
 def test_users_text_stays_text(opened):
     page, faults = opened
-    assert ODD in page.locator("#findings-1").inner_text()
-    assert "race: </script><img" in chart(page, "PPV by stratum").text_content()
+    assert ODD in page.locator("#findings-1").text_content()
+    assert ODD[-30:] in chart(page, "PPV by stratum").text_content()
     assert page.locator("img").count() == 0
     assert faults == []
 

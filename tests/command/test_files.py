@@ -132,6 +132,17 @@ def test_long_is_told_from_wide(load):
     assert load.study["layout"] == {"predictions": "wide"}
 
 
+def test_labels_are_never_read_as_the_predictions_too(load):
+    assert load("patient_id,met,met_score\n1,yes,0.2\n", labels="file.csv") == [("1", "0.2")]
+    with pytest.raises(InputError, match="the same columns"):
+        load("patient_id,variable,value\n1,met,yes\n", labels="file.csv")
+    columns = {"labels": {"value": "truth"}}
+    assert (
+        load("patient_id,variable,value,truth\n1,met,yes,no\n", labels="file.csv", columns=columns)[0][2]
+        == "yes"
+    )
+
+
 def test_excel_cells_read_as_they_are_shown(load, tmp_path):
     rows = [
         ["Review"],

@@ -6,7 +6,7 @@ import pytest
 import studies
 from host import one
 from projects import ENVIRONMENT, Project, copy_package, errors, finish, on, start_dbt
-from reports import clinical_eval
+from reports import clinical_eval, figure_data
 
 
 def user_tables(project):
@@ -55,10 +55,15 @@ def test_an_awkward_study_gives_the_same_tables(awkward, reference):
 
 
 @on("postgres", "spark")
-def test_the_report_reads_the_warehouse(awkward):
-    awkward.engine.release()
-    done = clinical_eval(awkward.folder, "report", "--profiles-dir", ".", "--output", "report.html")
-    assert done.returncode == 0, done.stdout + done.stderr
+def test_the_report_is_the_same(awkward, reference):
+    def written(project):
+        project.engine.release()
+        done = clinical_eval(project.folder, "report", "--profiles-dir", ".", "-o", "report.html")
+        assert done.returncode == 0, done.stderr
+        figures = figure_data((project.folder / "report.html").read_text(encoding="utf-8"))
+        return done.stdout.partition("\nTables: ")[0], [len(figure["groups"]) for figure in figures]
+
+    assert written(awkward) == written(reference)
     assert "Émile 🫁" in (awkward.folder / "report.html").read_text()
 
 

@@ -97,8 +97,8 @@ def test_a_small_cell_is_hidden_and_cannot_be_found_by_subtraction(demo, tmp_pat
             f"update @confusion_matrix set n = {false_negatives} where {cell} = 'negative'",
             f"update @confusion_matrix set n = {753 - false_negatives} where {cell} = 'positive'",
         )
-        assert figure(document, "Confusion matrix: llm").groups[0]["text"] == ["≈750", "<11"]
-        assert "of whom ≈" in section(document).framework["Test set"][0]
+        assert figure(document, "Confusion matrix: llm").groups[0]["text"] == ["~750", "<11"]
+        assert "of whom ~" in section(document).framework["Test set"][0]
         report.write_html(document, tmp_path / "report.html")
         return (tmp_path / "report.html").read_text(encoding="utf-8")
 
@@ -168,6 +168,12 @@ def test_thinning_leaves_no_small_step(steps, min_count):
     kept = Disclosure(min_count).thin(totals, lambda total: [total])
     assert all(b == a or b - a >= min_count for a, b in pairwise([0, *kept]))
     assert min_count > 1 or kept == totals
+
+
+def test_counts_are_hidden_or_rounded():
+    shown = [Disclosure(11).count(n, exact=False) for n in (0, 1, 10, 11, 14, 15, 1234)]
+    assert shown == ["0", "<11", "<11", "11\N{EN DASH}14", "11\N{EN DASH}14", "~20", "~1,230"]
+    assert [Disclosure(11).count(11, exact=True), Disclosure(1).count(3, exact=False)] == ["11", "3"]
 
 
 def test_numbers_are_not_rounded_to_perfection_or_to_nothing():

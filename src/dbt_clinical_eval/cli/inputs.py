@@ -21,10 +21,10 @@ def load_all(
     file: StudyFile, reader: Reader, decimal: str | None, progress: Callable[[str], None]
 ) -> dict[str, Any]:
     study = dict(file.study)
-    layouts = {}
+    layouts, tables = {}, {}
     for role, location in locate_all(file).items():
         id_name = file.column(role, "patient_id")
-        loaded = reader.load(role, location, [id_name])
+        loaded = tables[role] = reader.load(role, location, [id_name])
         if name_key(loaded.id_column) != name_key(id_name):
             old, new = identifier(loaded.id_column), identifier(id_name)
             reader.db.execute(f"alter table {loaded.table} rename column {old} to {new}")
@@ -36,6 +36,10 @@ def load_all(
         decimals.normalise(reader.db, loaded, numbers, decimal)
         progress(f"Read {loaded.rows:,} rows of {role} from {location}")
         study[role] = loaded.table
+    if {"predictions", "labels"} <= tables.keys():
+        _keep_labels_out_of_predictions(
+            file, reader, tables["predictions"], tables["labels"], layouts["labels"]
+        )
     if isinstance(study.setdefault("layout", {}), dict):
         study["layout"] = layouts | study["layout"]
     return study
@@ -51,6 +55,28 @@ def _layout(file: StudyFile, role: str, loaded: Loaded) -> str:
         f"{loaded.location} has neither a column named {variable_column} (one row per patient and variable) "
         f"nor a column named after a variable of the study. It has {', '.join(loaded.columns.values())}."
     )
+
+
+def _keep_labels_out_of_predictions(
+    file: StudyFile, reader: Reader, predictions: Loaded, labels: Loaded, layout: str
+) -> None:
+    """Where one table holds both inputs, a column of labels is not also the model's answer."""
+    one, other = predictions.location, labels.location
+    if not one.path.samefile(other.path) or one.sheet != other.sheet:
+        return
+    if layout == "wide":
+        values, scores = list(file.variables), [f"{name}_score" for name in file.variables]
+    elif name_key(file.column("predictions", "value")) == name_key(file.column("labels", "value")):
+        values, scores = [file.column("labels", "value")], [file.column("predictions", "score")]
+    else:
+        return
+    if not _present(predictions, scores):
+        raise InputError(
+            f"predictions and labels are the same columns of {one}. Put them in two files or sheets, "
+            "or name the value column of each under `columns`."
+        )
+    for column in _present(predictions, values):
+        reader.db.execute(f"alter table {predictions.table} drop column {identifier(column)}")
 
 
 def _present(loaded: Loaded, names: list[str]) -> list[str]:

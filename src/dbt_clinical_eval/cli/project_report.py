@@ -33,7 +33,10 @@ def report_project(dbt_arguments: list[str], output: Path, min_count: int) -> No
 def _warehouse(dbt_arguments: list[str]) -> Iterator[report.Warehouse]:
     parsed = dbtRunner().invoke(["parse", "--log-level=none", "--no-write-json", *dbt_arguments])
     if not parsed.success:
-        raise InputError(f"dbt could not read the project.\n{parsed.exception}")
+        raise InputError(
+            "dbt could not read the project. Run this where you run dbt, with the same --profiles-dir."
+            f"\n{parsed.exception}"
+        )
     manifest: Any = parsed.result
     models = [
         node

@@ -61,6 +61,8 @@ class StudyFile:
         try:
             with path.open("rb") as stream:
                 content = yaml.load(stream, _Loader)
+        except OSError as error:
+            raise InputError(f"{path} cannot be read: {error.strerror}.") from error
         except (yaml.YAMLError, ValueError) as error:
             raise InputError(f"{path} is not valid YAML: {error}") from error
         for wrapper in ("vars", "clinical_eval_study"):

@@ -16,6 +16,8 @@ _PALETTE = ["#0072b2", "#d55e00", "#009e73", "#cc79a7", "#e69f00", "#56b4e9", "#
 _GUIDE = "#8a939c"
 _WIDTH, _HEIGHT = 280, 220
 _UNIT = alt.Scale(domain=[0, 1])
+# A long label keeps its end, which names the stratum. The axis has one more tick than labels.
+_END_OF_LABEL = "truncate(datum.value || '', 40, 'left')"
 _SIGNALS = {"series": [], "drawn": [], "range": [0, 1], "joining": "linear"}  # each figure can set these
 _CONFIG = {
     "font": "Helvetica, Arial, sans-serif",
@@ -27,7 +29,7 @@ _CONFIG = {
         "gridColor": "#eceff2",
         "domainColor": "#b8c0c8",
         "tickColor": "#b8c0c8",
-        "labelLimit": 190,
+        "labelLimit": 240,
     },
     "legend": {"orient": "bottom", "labelFontSize": 11, "columns": 3, "symbolOpacity": 1},
 }
@@ -70,7 +72,7 @@ def _confusion() -> Any:
 def _forest() -> Any:
     rows = alt.Chart(ROWS).encode(
         y=alt.Y("label:N", sort=None, title=None).axis(
-            ticks=False, domain=False, grid=True, tickBand="extent"
+            ticks=False, domain=False, grid=True, tickBand="extent", labelExpr=_END_OF_LABEL
         ),
         yOffset=alt.YOffset("series:N", sort=None),
     )
@@ -129,7 +131,9 @@ def _decision() -> Any:
     return alt.layer(
         _band(),
         default.encode(x="x:Q", y=y, strokeDash=dashes),
-        _curve("Threshold probability", "", clip=True).encode(y=y),
+        _curve("Threshold probability", "", clip=True, point=alt.OverlayMarkDef(size=12, clip=True)).encode(
+            y=y
+        ),
     )
 
 

@@ -22,9 +22,12 @@ class Disclosure:
         """Whether any of these counts is small. Zero is not."""
         return any(count is not None and 0 < abs(count) < self.min_count for count in counts)
 
+    @property
+    def _step(self) -> int:
+        return max(self.min_count - 1, 5)
+
     def rounded(self, count: float) -> int:
-        step = max(self.min_count - 1, 5)
-        return step * int(count / step + 0.5)
+        return self._step * int(count / self._step + 0.5)
 
     def count(self, count: float, exact: bool) -> str:
         """A count as shown. It must not be exact where subtracting it from others would give a hidden one."""
@@ -32,7 +35,9 @@ class Disclosure:
             return f"<{self.min_count}"
         if exact or count == 0 or not self.is_on:
             return f"{int(count):,}"
-        return f"≈{self.rounded(count):,}"
+        if self.rounded(count) < self.min_count:  # it would pass for a small count
+            return f"{self.min_count}\N{EN DASH}{self.rounded(count) + (self._step - 1) // 2}"
+        return f"~{self.rounded(count):,}"
 
     def thin(self, points: Iterable[Row], totals: Callable[[Row], Sequence[float]]) -> list[Row]:
         """The points of a curve such that no running total is small, or moves by a small count."""

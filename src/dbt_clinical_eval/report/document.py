@@ -67,7 +67,7 @@ def _key(confidence_level: float, disclosure: Disclosure) -> str:
         return f"{key} Small counts are not hidden."
     return (
         f"{key} Counts from 1 to {disclosure.min_count - 1}, and estimates made from so few patients, "
-        "are hidden. Counts marked ≈ are rounded, so that subtraction does not give a hidden one."
+        "are hidden. Counts marked ~ are rounded, so that subtraction does not give a hidden one."
     )
 
 

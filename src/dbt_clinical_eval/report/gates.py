@@ -61,9 +61,10 @@ def _estimate(variable: Variable, row: Row) -> str:
         return str(row.reason)
     if _hides(variable, row):
         return HIDDEN
-    text = wording.interval(
-        row, wording.quantity if row.source_table == "replication" else Measure.of(row).style
-    )
+    if row.metric in ("median", "rmst"):
+        text = wording.interval(row, wording.quantity, unit=" days")
+    else:
+        text = wording.interval(row, Measure.of(row).style)
     if row.charts_to_settle:
         return f"{text}; about {int(row.charts_to_settle):,} more charts would settle it"
     return f"{text}; {row.reason}" if row.verdict == "inconclusive" else text

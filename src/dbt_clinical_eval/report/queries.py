@@ -37,6 +37,10 @@ _FOCUS = f"""
 """
 
 
+def _step(number: str) -> str:
+    return f"cast(floor({number}) as int)"
+
+
 def _in_focus(table: str) -> str:
     return f"""(
         select results.* from {{{table}}} as results
@@ -73,7 +77,7 @@ QUERIES = {
             select
                 *,
                 row_number() over (
-                    partition by variable, model, floor(sensitivity * 40), floor(fpr * 40)
+                    partition by variable, model, {_step("sensitivity * 40")}, {_step("fpr * 40")}
                     order by tp + fp desc
                 ) as place
             from {{threshold_curves}}
@@ -82,7 +86,7 @@ QUERIES = {
         where place = 1
     """,
     "calibration_bins": f"""
-        select variable, model, n, mean_score, event_rate, ci_lower, ci_upper
+        select variable, model, bin, n, mean_score, event_rate, ci_lower, ci_upper
         from {{calibration_bins}}
         where {_OVERALL} and binning = 'equal_width' and n > 0
     """,
@@ -94,7 +98,7 @@ QUERIES = {
     "net_benefit": f"""
         select variable, model, threshold, estimate, ci_lower, ci_upper, treat_all, tp, fp
         from {{net_benefit}}
-        where {_OVERALL} and mod(floor(threshold * 100 + 0.5), 2) = 1 and estimate is not null
+        where {_OVERALL} and estimate is not null and mod({_step("threshold * 100 + 0.5")}, 2) = 1
     """,
     "baseline_characteristics": f"""
         select variable, model, cohort, characteristic, level, n, proportion, mean
@@ -120,7 +124,8 @@ QUERIES = {
                 *,
                 row_number() over (
                     partition by
-                        variable, model, clock, cohort, floor(survival * 50), floor(time_days * 10 / span)
+                        variable, model, clock, cohort,
+                        {_step("survival * 50")}, {_step("time_days * 10 / span")}
                     order by time_days
                 ) as place
             from (

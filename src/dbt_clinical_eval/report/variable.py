@@ -85,6 +85,10 @@ class Variable:
         commonest = sorted(shown, key=lambda label: (-most[label], label))[:MOST_CLASSES]
         return sorted(commonest, key=order.__getitem__, reverse=self.type == "binary")
 
+    @property
+    def has_other_classes(self) -> bool:
+        return bool(set(self.overall.distinct("class_label")) - {None, *self.classes})
+
     @cached_property
     def focus(self) -> str | None:
         """The class whose errors are analysed."""
@@ -124,7 +128,7 @@ class Variable:
     def hides(self, row: Row) -> bool:
         """Whether this row of `metrics` is made from too few patients."""
         stratum = (row.stratifier, row.stratum)
-        if row.metric in measures.SCORE_METRICS and self.has_small_class(row.model, *stratum):
+        if row.metric in (*measures.SCORE_METRICS, "kappa") and self.has_small_class(row.model, *stratum):
             return True
         if row.metric == "f1":
             parts = [

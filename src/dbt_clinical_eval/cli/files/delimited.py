@@ -28,6 +28,7 @@ class Header:
     delimiter: str
     names: list[str]
     id_position: int
+    sheet: str | None = None
 
 
 def copy_body(location: Location, body: Path, id_names: Sequence[str], encoding: str) -> Header:

@@ -71,7 +71,7 @@ def _find_header(sheet: Any, id_names: Sequence[str], location: Location) -> Hea
     for line, row in enumerate(sheet.iter_rows(max_row=header.SEARCHED_ROWS), start=1):
         cells = [_text(cell) for cell in row]
         if (position := header.find_id(cells, id_names)) is not None:
-            return Header(line, ",", header.column_names(cells, location), position)
+            return Header(line, ",", header.column_names(cells, location), position, sheet.title)
     return None
 
 

@@ -40,7 +40,8 @@ class Reader:
         if location.path.suffix.lower() in PARQUET:
             self._load_parquet(table, location)
         else:
-            delimiter = self._load_text(table, role, location, id_names)
+            head = self._load_text(table, role, location, id_names)
+            delimiter, location = head.delimiter, Location(location.path, head.sheet)
         relation = self.db.sql(f"select * from {table}")
         names = relation.columns
         position = header.find_id(names, id_names)
@@ -50,7 +51,9 @@ class Reader:
         texts = [name for name, kind in zip(names, relation.types, strict=True) if str(kind) == "VARCHAR"]
         return Loaded(table, location, names[position], {n.lower(): n for n in names}, texts, delimiter, rows)
 
-    def _load_text(self, table: str, role: str, location: Location, id_names: Sequence[str]) -> str:
+    def _load_text(
+        self, table: str, role: str, location: Location, id_names: Sequence[str]
+    ) -> delimited.Header:
         body = self.scratch / "body.csv"
         if location.path.suffix.lower() in EXCEL:
             from dbt_clinical_eval.cli.files import excel
@@ -60,7 +63,7 @@ class Reader:
             head = delimited.copy_body(location, body, id_names, self.encoding)
         delimited.load_body(self.db, table, body, head, self.missing, location)
         body.unlink()
-        return head.delimiter
+        return head
 
     def _load_parquet(self, table: str, location: Location) -> None:
         try:

@@ -1,6 +1,8 @@
 "use strict";
 
 const specifications = JSON.parse(document.getElementById("specifications").textContent);
+// Log errors only: Vega warns when no estimate of a chart has limits.
+const options = { mode: "vega", renderer: "svg", actions: false, defaultStyle: false, logLevel: 1 };
 const drawings = new Map();
 const charts = [...document.querySelectorAll(".chart")];
 
@@ -19,7 +21,7 @@ async function render(chart) {
   const { groups, signals } = JSON.parse(chart.nextElementSibling.textContent);
   spec.data.find((data) => data.name === "rows").values = groups.flatMap(expand);
   for (const [name, value] of Object.entries(signals)) spec.signals.find((signal) => signal.name === name).value = value;
-  await vegaEmbed(chart, spec, { mode: "vega", renderer: "svg", actions: false, defaultStyle: false });
+  await vegaEmbed(chart, spec, options);
   chart.classList.add("drawn");
 }
 

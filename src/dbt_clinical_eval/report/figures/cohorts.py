@@ -45,7 +45,8 @@ def _kaplan_meier(
     groups += [_at_risk(variable, model, clock, cohort, end) for cohort in points]
     caption = f"From each source's own {variable.settings['index_date']}. " if clock == "own" else ""
     if variable.disclosure.is_on:
-        caption += f"Lines join points {variable.disclosure.min_count} or more events apart."
+        caption += f"Lines join points {variable.disclosure.min_count} or more events apart. "
+        caption += "Numbers at risk are rounded."
     if len(points) < len(cohorts):
         caption += " Groups with too few patients or events are not drawn."
     signals = {
@@ -77,7 +78,7 @@ def _at_risk(variable: Variable, model: str, clock: str, cohort: str, end: float
         "series": COHORTS[cohort],
         "x": [round(day / DAYS_PER_MONTH, 1) for day in counts],
         # Neighbouring numbers at risk can differ by a small count, so none is exact.
-        "text": [variable.disclosure.count(n, exact=False) for n in counts.values()],
+        "text": [variable.disclosure.count(n, exact=False).lstrip("~") for n in counts.values()],
     }
 
 

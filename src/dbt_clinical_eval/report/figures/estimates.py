@@ -1,5 +1,6 @@
 """Estimates with their limits: by model, by stratum and by run."""
 
+import math
 from collections.abc import Iterator
 
 from dbt_clinical_eval.report import measures, wording
@@ -64,8 +65,9 @@ def by_stratum(variable: Variable) -> Iterator[Figure]:
         labelled = [(_stratum(row), row) for row in rows if variable.shows(row)]
         caption = f"Strata with {variable.disclosure.too_few} patients in the denominator are not drawn."
         title = f"{wording.capitalised(measure.name(variable.type))} by stratum"
-        per_figure = max(1, _MOST_LINES // len(variable.models))
         labels = list(dict.fromkeys(label for label, _ in labelled))
+        parts = math.ceil(len(labels) * len(variable.models) / _MOST_LINES)
+        per_figure = math.ceil(len(labels) / parts) if labels else 1
         for start in range(0, len(labels), per_figure):
             part = set(labels[start : start + per_figure])
             yield Figure(

@@ -1,6 +1,7 @@
 """ROC, precision-recall, calibration and decision curves."""
 
 from collections.abc import Iterator
+from itertools import pairwise
 from operator import attrgetter
 
 from dbt_clinical_eval.report.figures.figure import Figure, Group, column, curve
@@ -9,6 +10,7 @@ from dbt_clinical_eval.report.rows import Row
 from dbt_clinical_eval.report.variable import Variable
 
 _MOST_POINTS = 25
+_WIDEST_JOIN = 5
 
 
 def curves(variable: Variable) -> Iterator[Figure]:
@@ -28,9 +30,10 @@ def curves(variable: Variable) -> Iterator[Figure]:
     recall = [curve(model, rows, "sensitivity", "ppv") for model, rows in points.items()]
     yield Figure("precision_recall", "Precision-recall curve", thinned, recall)
     calibration = [group for model in models for group in _calibration(variable, model)]
-    yield Figure(
-        "calibration", "Calibration", "Points are bins of width 0.1; the line is smoothed.", calibration
-    )
+    caption = "Points are bins of width 0.1; the line is smoothed."
+    if variable.disclosure.is_on:
+        caption += f" Both leave out bins with {variable.disclosure.too_few} patients."
+    yield Figure("calibration", "Calibration", caption, calibration)
     yield from _decision(variable, models, thinned)
 
 
@@ -40,15 +43,15 @@ def _threshold_points(variable: Variable, model: str) -> list[Row]:
 
 
 def _calibration(variable: Variable, model: str) -> list[Group]:
-    bins = [
-        row for row in variable["calibration_bins"].where(model=model) if not variable.disclosure.hides(row.n)
+    bins = sorted(variable["calibration_bins"].where(model=model), key=attrgetter("bin"))
+    hidden = {row.bin for row in bins if variable.disclosure.hides(row.n)}
+    points = sorted(variable["calibration_curves"].where(model=model), key=attrgetter("score"))
+    points = points[: -1 : max(1, len(points) // _MOST_POINTS)] + points[-1:]
+    line = [_gap(row) if min(int(row.score * 10) + 1, 10) in hidden else row for row in points]
+    return [
+        curve(model, line if any(row.estimate is not None for row in line) else [], "score", "estimate"),
+        curve(model, [row for row in bins if row.bin not in hidden], "mean_score", "event_rate", "bin"),
     ]
-    bins.sort(key=attrgetter("mean_score"))
-    line = sorted(variable["calibration_curves"].where(model=model), key=attrgetter("score"))
-    if variable.disclosure.is_on:  # beyond the bins that are shown, the line rests on too few patients
-        line = [row for row in line if bins and bins[0].mean_score <= row.score <= bins[-1].mean_score]
-    line = line[: -1 : max(1, len(line) // _MOST_POINTS)] + line[-1:]
-    return [curve(model, line, "score", "estimate"), curve(model, bins, "mean_score", "event_rate", "bin")]
 
 
 def _decision(variable: Variable, models: list[str], caption: str) -> Iterator[Figure]:
@@ -80,6 +83,23 @@ def _net_benefit_points(variable: Variable, model: str, rows: list[Row]) -> list
     positives, negatives = (
         variable.metric(model, Measure(name, "positive")).n for name in ("sensitivity", "specificity")
     )
-    return variable.disclosure.thin(
+    kept = variable.disclosure.thin(
         rows, lambda row: (row.tp, row.fp, positives - row.tp, negatives - row.fp)
     )
+    points = kept[:1]
+    for before, row in pairwise(kept):
+        # The curve bends with the odds, so a straight line over a wide gap in them would mislead.
+        skips = rows.index(row) - rows.index(before) > 1
+        if skips and _odds(row) - _odds(before) > _WIDEST_JOIN:
+            points.append(_gap(row))
+        points.append(row)
+    return points
+
+
+def _odds(row: Row) -> float:
+    return float(row.threshold / (1 - row.threshold))
+
+
+def _gap(row: Row) -> Row:
+    """A point with no value, which breaks a line."""
+    return row._replace(estimate=None, ci_lower=None, ci_upper=None)

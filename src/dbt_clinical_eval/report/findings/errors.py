@@ -42,7 +42,8 @@ def _bias(variable: Variable, model: str) -> str:
     low, high, unit = ("early", "late", " days") if variable.type == "date" else ("low", "high", "")
     reading = {1: f"its answers run {high}", -1: f"its answers run {low}", 0: "it could be chance"}
     error = wording.interval(row, wording.quantity, unit=unit)
-    return f"The mean error, model minus reference, is {error}: {reading[wording.side(row)]}."
+    verdict = "" if row.ci_lower is None else f": {reading[wording.side(row)]}"
+    return f"The mean error, model minus reference, is {error}{verdict}."
 
 
 def _compared(variable: Variable, model: str) -> list[str]:

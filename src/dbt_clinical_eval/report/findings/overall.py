@@ -39,6 +39,8 @@ def describe(variable: Variable) -> Iterator[Block]:
             for measure in shown
         ]
         yield Table(["Metric", *models], rows)
+    if variable.has_other_classes:
+        yield "Rarer classes are in the result tables."
 
 
 def _meaning(variable: Variable, model: str) -> Iterator[str]:

@@ -31,6 +31,8 @@ def describe(variable: Variable) -> Iterator[Block]:
             yield f"Survival runs from each source's own {variable.settings['index_date']}."
         for model in variable.models:
             yield Said(model, " ".join(_sentences(variable, model)))
+    elif not variable.classes:
+        yield "The classes have too few patients to analyse."
     else:
         yield "Median survival, in months, of the patients whom each source puts in a class:"
         rows = [_table_row(variable, model, label) for label in variable.classes for model in variable.models]

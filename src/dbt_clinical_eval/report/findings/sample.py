@@ -56,7 +56,8 @@ def _margin(variable: Variable, rows: list[Row]) -> str:
         return f"Some class has no sensitivity or PPV to measure, so {target} is not reached."
     widest = max(rows, key=lambda row: (row.margin, row.class_label, row.metric))
     name = Measure(widest.metric, widest.class_label).name(variable.type)
-    opening = f"The widest margin of error is ±{wording.share(widest.margin)} ({name})"
+    among = "Among the classes shown, the" if variable.has_other_classes else "The"
+    opening = f"{among} widest margin of error is ±{wording.share(widest.margin)} ({name})"
     if widest.margin <= widest.target_margin:
         return f"{opening}, within {target}."
     more = [row.charts_to_abstract for row in rows]

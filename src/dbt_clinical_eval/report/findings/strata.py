@@ -22,7 +22,7 @@ def describe(variable: Variable) -> Iterator[Block]:
 def _sentences(variable: Variable, model: str) -> Iterator[str]:
     gaps = [gap for gap in variable["stratum_gaps"].where(model=model) if _is_shown(variable, gap)]
     if not gaps:
-        yield "No two strata have enough patients to compare."
+        yield "No two strata have enough patients, or errors, to compare."
         return
     gaps.sort(
         key=lambda gap: (round(gap.p_adjusted, 12), -round(abs(gap.estimate), 9), _place(variable, gap))
@@ -41,7 +41,8 @@ def _sentences(variable: Variable, model: str) -> Iterator[str]:
     elif rest := [gap for gap in gaps if gap not in clear]:
         allowing = f", allowing for {len(gaps)} comparisons" if len(gaps) > 1 else ""
         yield f"No {'other ' * bool(clear)}gap is beyond chance{allowing}; that does not rule one out."
-        yield f"The most suggestive is {_place(variable, rest[0])}: {differences.signed(rest[0])}."
+        if rest[0].estimate:
+            yield f"The most suggestive is {_place(variable, rest[0])}: {differences.signed(rest[0])}."
 
 
 def _place(variable: Variable, gap: Row) -> str:
