@@ -158,6 +158,11 @@ def test_excel_cells_read_as_they_are_shown(load, tmp_path):
     assert load(None, "book.xlsx") == [("007", "12", "2021-03-04"), ("08", "0.1", None)]
 
 
+def test_an_excel_cell_may_have_several_lines(load, tmp_path):
+    workbook(tmp_path / "book.xlsx", data=[["patient_id", "site"], [1, "left\nlung"], [2, "a\r\nb"]])
+    assert [site.split() for _, site in load(None, "book.xlsx")] == [["left", "lung"], ["a", "b"]]
+
+
 def test_the_sheet_is_chosen_by_name_and_never_guessed(load, tmp_path):
     workbook(
         tmp_path / "b.xlsx",

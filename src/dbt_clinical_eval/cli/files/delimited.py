@@ -34,7 +34,10 @@ class Header:
 def copy_body(location: Location, body: Path, id_names: Sequence[str], encoding: str) -> Header:
     """Copy what follows the header to `body`, as UTF-8 with Unix line ends."""
     try:
-        with location.path.open(encoding=encoding) as source, body.open("w", encoding="utf-8") as copy:
+        with (
+            location.path.open(encoding=encoding) as source,
+            body.open("w", encoding="utf-8", newline="\n") as copy,
+        ):
             for number, line in enumerate(islice(source, header.SEARCHED_ROWS), start=1):
                 for delimiter in _DELIMITERS:
                     cells = _cells(line, delimiter)

@@ -26,7 +26,7 @@ def copy_body(location: Location, body: Path, id_names: Sequence[str], role: str
         sheet, head = _choose_sheet(workbook, location, id_names, role)
         unset = set()
         with body.open("w", encoding="utf-8", newline="") as copy:
-            writer = csv.writer(copy)
+            writer = csv.writer(copy, lineterminator="\n")
             for row in sheet.iter_rows(min_row=head.line + 1, max_col=len(head.names)):
                 writer.writerow(_text(cell) for cell in row)
                 unset |= {cell.coordinate for cell in row if _is_unset(cell)}
@@ -85,7 +85,7 @@ def _text(cell: Any) -> str:
         # An id shown as 007 is stored as 7, with the number format 000.
         width = len(cell.number_format) if re.fullmatch("0+", cell.number_format) else 0
         return str(int(value)).zfill(width)
-    return str(value)
+    return re.sub("\r\n?", "\n", str(value))
 
 
 def _is_unset(cell: Any) -> bool:
