@@ -1,0 +1,1 @@
+"""How often each kind of 95% interval holds the truth, in simulated studies."""
