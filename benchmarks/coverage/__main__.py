@@ -46,7 +46,9 @@ def cell(coverage: float, width: float, given: int, studies: int) -> str:
 
 
 def tables(results: pd.DataFrame) -> str:
-    cells = results.assign(cell=list(map(cell, results.coverage, results.width, results.given, results.studies)))
+    cells = results.assign(
+        cell=list(map(cell, results.coverage, results.width, results.given, results.studies))
+    )
     lines = []
     for section in SECTIONS:
         lines += [f"### {section}", ""]
@@ -80,7 +82,10 @@ def main() -> int:
     print(tables(results))
     short = shortfalls(results)
     for row in short.itertuples():
-        print(f"Short of {TARGET:.0%}: {row.section}, {row.kind}, {row.setting}: {row.coverage:.1%}", file=sys.stderr)
+        print(
+            f"Short of {TARGET:.0%}: {row.section}, {row.kind}, {row.setting}: {row.coverage:.1%}",
+            file=sys.stderr,
+        )
     return int(len(short) > 0)
 
 

@@ -52,11 +52,12 @@ def simulate(setting: Setting, rng: np.random.Generator) -> Population:
     site = (np.arange(SIZE) < SITE_B_SHARE * SIZE).astype(int)
     prevalence = rng.uniform(*setting.prevalence, size=2)[site]
     positive = rng.random(SIZE) < prevalence
+    days = rng.integers(1000, size=SIZE)
     labels = Source(
         binary=positive,
         ordinal=np.where(positive, LEVELS - 1, rng.integers(LEVELS - 1, size=SIZE)),
         continuous=np.round(rng.lognormal(3.4, 0.4, SIZE)),
-        date=np.where(positive, 0.0, np.nan),
+        date=np.where(positive, days, np.nan),
         score_step=np.zeros(SIZE, int),
     )
     difficulty = rng.standard_normal(SIZE)
@@ -65,7 +66,12 @@ def simulate(setting: Setting, rng: np.random.Generator) -> Population:
 
 
 def _read(
-    labels: Source, site: Array, prevalence: Array, difficulty: Array, setting: Setting, rng: np.random.Generator
+    labels: Source,
+    site: Array,
+    prevalence: Array,
+    difficulty: Array,
+    setting: Setting,
+    rng: np.random.Generator,
 ) -> Source:
     """A model with its own error rates at each site, and about as many false positives as false negatives."""
     missed, added, slips = np.maximum(rng.uniform(*setting.error_rate, size=(3, 2)), 1e-9)[:, site]
@@ -82,7 +88,7 @@ def _read(
         binary=evidence > 0,
         ordinal=np.clip(labels.ordinal + errors(1), 0, LEVELS - 1).astype(int),
         continuous=labels.continuous + errors(8),
-        date=np.where(evidence > 0, errors(30), np.nan),
+        date=np.where(evidence > 0, np.nan_to_num(labels.date) + errors(30), np.nan),
         score_step=np.clip(np.round(10 * (log_odds - LOG_ODDS[0])), 0, len(LOG_ODDS) - 1).astype(int),
     )
 
@@ -100,6 +106,8 @@ def draw(population: Population, setting: Setting, rng: np.random.Generator) -> 
         charts = rng.multinomial(setting.charts, by_answer)
         cohort = charts + rng.multinomial(49 * setting.charts, by_answer)
         weights = np.ones(2)
-    patients = np.concatenate([rng.choice(np.flatnonzero(said == answer), charts[answer]) for answer in (0, 1)])
+    patients = np.concatenate(
+        [rng.choice(np.flatnonzero(said == answer), charts[answer]) for answer in (0, 1)]
+    )
     unabstracted = rng.multinomial(cohort - charts, shares / by_answer[:, None])
     return Sample(patients, np.repeat(weights, charts), unabstracted)

@@ -44,7 +44,9 @@ def _metrics(labels: Source, model: Source) -> dict[str, Values]:
 
 
 def _matrix(reference: Array, predicted: Array, levels: int) -> Array:
-    return np.bincount(levels * reference + predicted, minlength=levels**2).reshape(levels, -1) / len(reference)
+    return np.bincount(levels * reference + predicted, minlength=levels**2).reshape(levels, -1) / len(
+        reference
+    )
 
 
 def _classes(matrix: Array) -> Values:
@@ -71,12 +73,15 @@ def _agreement(matrix: Array) -> Values:
         "balanced_accuracy": np.mean(hits / actual),
         "macro_f1": np.mean(2 * hits / (actual + predicted)),
         "kappa": _kappa(matrix, 1 - np.eye(len(matrix))),
-        "mcc": (hits.sum() - actual @ predicted) / np.sqrt((1 - actual @ actual) * (1 - predicted @ predicted)),
+        "mcc": (hits.sum() - actual @ predicted)
+        / np.sqrt((1 - actual @ actual) * (1 - predicted @ predicted)),
     }
 
 
 def _scores(positive: Array, steps: Array) -> Values:
-    cases, controls = (np.bincount(steps[at], minlength=len(SCORES)) / len(steps) for at in (positive, ~positive))
+    cases, controls = (
+        np.bincount(steps[at], minlength=len(SCORES)) / len(steps) for at in (positive, ~positive)
+    )
     patients = cases + controls
     cases_above, patients_above = (np.cumsum(shares[::-1])[::-1] for shares in (cases, patients))
     bins = np.minimum(10 * SCORES, 9).astype(int)
@@ -134,7 +139,9 @@ def _dates(reference: Array, predicted: Array) -> Values:
 
 
 def _fairness(first: Values, second: Values) -> Values:
-    gaps = {rate: abs(first[rate] - second[rate]) for rate in ("selection_rate", "sensitivity", "specificity")}
+    gaps = {
+        rate: abs(first[rate] - second[rate]) for rate in ("selection_rate", "sensitivity", "specificity")
+    }
     lower, higher = sorted((first["selection_rate"], second["selection_rate"]))
     return {
         "demographic_parity_difference": gaps["selection_rate"],

@@ -42,8 +42,8 @@ means as (
         sum(w * e) / sum(w) as mean_error,
         sum(w * abs(e)) / sum(w) as mae,
         sum(w * e * e) / sum(w) as mse,
-        max(w * abs(e)) / sum(w) as absolute_step,
-        max(w * e * e) / sum(w) as squared_step
+        greatest(max(w * abs(e)), max(abs(e)) * sum(w * w) / sum(w)) / sum(w) as absolute_step,
+        greatest(max(w * e * e), max(e * e) * sum(w * w) / sum(w)) / sum(w) as squared_step
     from errors
     group by pair_id, stratum_id
 ),
@@ -78,7 +78,9 @@ spreads as (
     group by pair_id, stratum_id
 ),
 
--- With no error seen, the next one is taken to be as large as the spread of the reference values.
+-- The largest of a few errors understates the next, so it gets an allowance, set by simulation, that fades with
+-- their number. With no error seen, the next is taken to be as large as the spread of the reference values.
+{% set allowance = '(1 + ' ~ clinical_eval.divide('3', 'means.wrong') ~ ')' %}
 summaries as (
     select
         test_strata.pair_id,
@@ -101,11 +103,11 @@ summaries as (
         {{ clinical_eval.t_quantile('test_strata.z', 'run.confidence_level', 'means.n - 1') }} as t,
         {{ clinical_eval.mean_variance_factor('means.n') }} as factor,
         case
-            when means.wrong > 0 then means.absolute_step
+            when means.wrong > 0 then means.absolute_step * {{ allowance }}
             when means.range_y > 0 then sqrt(spreads.variance_y) * means.chart_share
         end as absolute_step,
         case
-            when means.wrong > 0 then means.squared_step
+            when means.wrong > 0 then means.squared_step * power({{ allowance }}, 2)
             when means.range_y > 0 then spreads.variance_y * means.chart_share
         end as squared_step
     from test_strata
