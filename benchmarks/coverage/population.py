@@ -94,7 +94,7 @@ def _read(
 
 
 def draw(population: Population, setting: Setting, rng: np.random.Generator) -> Sample:
-    """Charts from a predicted cohort 50 times their number, itself drawn with replacement from the population."""
+    """Charts from a predicted cohort 50 times their number, drawn with replacement from the population."""
     said = population.models["model"].binary
     shares = np.bincount(2 * said + population.site, minlength=4).reshape(2, 2) / SIZE
     by_answer = shares.sum(axis=1)

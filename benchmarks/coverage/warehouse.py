@@ -95,7 +95,9 @@ def _add_unabstracted(host: Host, counts: pd.DataFrame) -> None:
         connection.register("counts", counts)
         connection.execute(f"""
             insert into {WORKING}confusion_cells by name
-            select pair_id, stratum_id, 0 as in_test_set, 1 as in_population, said as predicted_class, sum(n) as n
+            select
+                pair_id, stratum_id, 0 as in_test_set, 1 as in_population,
+                said as predicted_class, sum(n) as n
             from counts
             join {WORKING}pairs on variable = 'binary ' || study and model = 'model'
             join {WORKING}strata on stratum in ('overall', {list(population.SITES)}[1 + site])
@@ -121,12 +123,13 @@ def _intervals(host: Host, truths: pd.DataFrame) -> pd.DataFrame:
                 replace(section, 'net_benefit', 'metrics') as section,
                 coalesce(estimator, truths.metric)
                     || if(variable_type = 'binary', '', ' (' || variable_type || ')')
-                    || if(truths.stratum = 'B' and section = 'corrected_estimates', ' in a stratum', '') as kind,
+                    || if(truths.stratum = 'B' and estimator is not null, ' in a stratum', '') as kind,
                 truth, ci_lower, ci_upper
             from ({found}) as found
             join truths
                 on variable = variable_type || ' ' || study
                 and found.stratum = truths.stratum and found.metric = truths.metric
                 and source_table = if(section in ('net_benefit', 'corrected_estimates'), 'metrics', section)
-            where isfinite(truth) and (truths.stratum = 'overall' or section not in ('metrics', 'net_benefit'))
+            where isfinite(truth)
+                and (truths.stratum = 'overall' or section not in ('metrics', 'net_benefit'))
         """).df()
