@@ -195,7 +195,7 @@ strongest_first as (
 queued as (
     select
         *,
-        row_number() over (partition by variable_id, reason order by doubt desc, draw) as priority
+        row_number() over (partition by variable_id, reason order by doubt desc, draw asc) as priority
     from strongest_first
     where answer_order = 1 and (reason = 'disagreement' or models_against = 0)
 )
