@@ -20,8 +20,7 @@
                 label ~ ' is an ephemeral model; expected a view, a table, a seed or a source.'
             ) %}
         {% endif %}
-        {% set stored = adapter.get_relation(relation.database, relation.schema, relation.identifier) %}
-        {% for column in adapter.get_columns_in_relation(stored or relation.replace(limit=none)) %}
+        {% for column in adapter.get_columns_in_relation(relation.replace(limit=none)) %}
             {% do columns.update({column.name | trim | lower: {
                 'name': column.name, 'sql': adapter.quote(column.name),
                 'kind': clinical_eval.column_kind(column.data_type),

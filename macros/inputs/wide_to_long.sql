@@ -44,7 +44,7 @@
         {%- endfor %}
         {{ clinical_eval.as_text(clinical_eval.text_literal(variable)) }} as variable,
         {{ clinical_eval.column_text(cell.value) }} as value,
-        {{ clinical_eval.column_text(cell.score) }} as score
+        {{ clinical_eval.as_text(cell.score.sql if cell.score else 'null') }} as score
     from {{ rows }}
     {%- if clinical_eval.name_key(variable) not in blank_keys %}
     where coalesce(

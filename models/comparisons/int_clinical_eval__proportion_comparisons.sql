@@ -78,9 +78,7 @@ outcomes as (
         {% for side in sides %}
         case
             when {{ side }}_cell in ('{{ hits | join("', '") }}') then 1
-            when
-                {{ side }}_cell in ('{{ misses | join("', '") }}')
-                then 0
+            when {{ side }}_cell in ('{{ misses | join("', '") }}') then 0
         end as {{ side }}_hit,
         {% endfor %}
         cell_n as n,
@@ -164,9 +162,8 @@ side_by_side as (
             'empty_reason', 'n', 'z', 'variance_factor', 'typical_weight', 'net_discordant', 'squares_00', 'squares_01',
             'squares_10', 'squares_11'
         ] %}
-    max({{ name }}) as {{ name }}{{ ',' if not loop.last }}
-    
-{% endfor %}
+        max({{ name }}) as {{ name }}{{ ',' if not loop.last }}
+        {% endfor %}
     from proportions_estimated
     group by {{ keys }}
 ),
@@ -200,11 +197,7 @@ select
     ) }} as correlation,
     -- McNemar (1947), uncorrected.
     case
-        when
-            metric in (
-                '{{ same_denominator | join("', '") }}'
-            )
-            and n > 0
+        when metric in ('{{ same_denominator | join("', '") }}') and n > 0
             then coalesce(net_discordant / nullif(sqrt(squares_10 + squares_01), 0), 0)
     end as mcnemar_deviate
 from covaried

@@ -27,11 +27,11 @@ figures as (
         run_id,
         variable,
         model,
-        {{ "'overall'" if table == 'replication' else 'stratifier' }},
-        {{ {'replication': "'overall'", 'fairness': no_text}.get(table, 'stratum') }},
+        {{ "'overall'" if table == 'replication' else 'stratifier' }} as stratifier,
+        {{ {'replication': "'overall'", 'fairness': no_text}.get(table, 'stratum') }} as stratum,
         class_label,
         metric,
-        {{ clinical_eval.as_float('null') if table == 'fairness' else 'parameter' }},
+        {{ clinical_eval.as_float('null') if table == 'fairness' else 'parameter' }} as parameter,
         {{ 'baseline_model' if table == 'model_comparisons' else 'model' }} as other_model,
         {{ {'stratum_gaps': 'reference_stratum', 'model_comparisons': 'stratum'}.get(table, no_text) }}
             as other_stratum,
@@ -68,10 +68,9 @@ matched as (
         current_figures.*
     from criteria
     inner join current_figures
-        on
-            criteria.source_table = current_figures.source_table
-            and criteria.variable = current_figures.variable
-            and criteria.metric = current_figures.metric
+        on criteria.source_table = current_figures.source_table
+        and criteria.variable = current_figures.variable
+        and criteria.metric = current_figures.metric
     where
         (criteria.model is null or lower(criteria.model) = lower(current_figures.model))
         and (criteria.exempt_model is null or lower(criteria.exempt_model) <> lower(current_figures.model))
@@ -94,7 +93,7 @@ left_out as (
         stratifier,
         stratum,
         class_label,
-        {{ metric }},
+        {{ metric }} as metric,
         parameter,
         unanswered
     from metrics
@@ -135,14 +134,13 @@ checked as (
     left join test_sets on matched.variable = test_sets.variable and matched.model = test_sets.model
     {% for side, prefix in {'own_side': '', 'other_side': 'other_'}.items() %}
     left join left_out as {{ side }}
-        on
-            matched.variable = {{ side }}.variable
-            and matched.{{ prefix }}model = {{ side }}.model
-            and matched.stratifier = {{ side }}.stratifier
-            and matched.{{ prefix }}stratum = {{ side }}.stratum
-            and matched.metric = {{ side }}.metric
-            and coalesce(matched.class_label, '') = coalesce({{ side }}.class_label, '')
-            and coalesce(matched.parameter, -1) = coalesce({{ side }}.parameter, -1)
+        on matched.variable = {{ side }}.variable
+        and matched.{{ prefix }}model = {{ side }}.model
+        and matched.stratifier = {{ side }}.stratifier
+        and matched.{{ prefix }}stratum = {{ side }}.stratum
+        and matched.metric = {{ side }}.metric
+        and coalesce(matched.class_label, '') = coalesce({{ side }}.class_label, '')
+        and coalesce(matched.parameter, -1) = coalesce({{ side }}.parameter, -1)
     {% endfor %}
 ),
 

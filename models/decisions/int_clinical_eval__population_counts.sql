@@ -107,8 +107,7 @@ select
         else abs({{ prefix }}charts - {{ prefix }}tp - {{ prefix }}fp - {{ prefix }}fn)
     end as {{ prefix }}tn,
     {% endfor %}
-{% for count in ['selected', 'unanswered', 'unknown_labels', 'population'] %}
-{{ clinical_eval.as_int(count) }} as {{ count }}{{ ',' if not loop.last }}
-
-{% endfor %}
+    {% for count in ['selected', 'unanswered', 'unknown_labels', 'population'] %}
+    {{ clinical_eval.as_int(count) }} as {{ count }}{{ ',' if not loop.last }}
+    {% endfor %}
 from counted

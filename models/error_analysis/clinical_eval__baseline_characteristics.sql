@@ -2,7 +2,7 @@
 
 {% set names = [] %}
 {% for entry in (clinical_eval.study().baseline if clinical_eval.uses('baseline') else []) %}
-{% do names.append([loop.index, entry.column, entry.type]) %}
+    {% do names.append([loop.index, entry.column, entry.type]) %}
 {% endfor %}
 {% set no_number = clinical_eval.as_float('null') %}
 

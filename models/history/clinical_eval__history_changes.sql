@@ -39,12 +39,11 @@ side_by_side as (
         {% endfor %}
         both_runs.previous_run_id,
         both_runs.previous_run_at,
-    {% for column in ['estimate', 'ci_lower', 'ci_upper', 'n', 'test_set_size'] %}
-    max(case when history.run_id = both_runs.latest_run_id then history.{{ column }} end) as {{ column }},
-    max(case when history.run_id = both_runs.previous_run_id then history.{{ column }} end)
-        as previous_{{ column }}{{ ',' if not loop.last }}
-    
-{% endfor %}
+        {% for column in ['estimate', 'ci_lower', 'ci_upper', 'n', 'test_set_size'] %}
+        max(case when history.run_id = both_runs.latest_run_id then history.{{ column }} end) as {{ column }},
+        max(case when history.run_id = both_runs.previous_run_id then history.{{ column }} end)
+            as previous_{{ column }}{{ ',' if not loop.last }}
+        {% endfor %}
     from history
     cross join both_runs
     where history.run_id = both_runs.latest_run_id or history.run_id = both_runs.previous_run_id

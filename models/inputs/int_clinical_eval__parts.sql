@@ -30,10 +30,9 @@ select distinct
     resolved.part_id,
     resolved.class_id,
     case
-        when
-            count(resolved.class_id) over (
-                partition by resolved.variable_id, resolved.part_id, resolved.written_value
-            ) = 0
+        when count(resolved.class_id) over (
+            partition by resolved.variable_id, resolved.part_id, resolved.written_value
+        ) = 0
             then resolved.written_value
     end as unseen_value
 from resolved

@@ -99,8 +99,7 @@ select
     case
         when keyed.variable_type <> 'date' then 0
         {% for format in clinical_eval.study_date_formats() %}
-        when
-            coalesce(keyed.date_format, '') = {{ clinical_eval.text_literal(format) }}
+        when coalesce(keyed.date_format, '') = {{ clinical_eval.text_literal(format) }}
             and {{ clinical_eval.is_month_only('keyed.value_key', format) }} then 1
         {% endfor %}
         else 0

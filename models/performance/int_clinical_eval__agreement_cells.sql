@@ -100,7 +100,7 @@ kappas as (
 
 -- Each metric with its derivative in the cell's share, for the delta method, and the least value it can take.
 {% set keys -%}
-pair_id, stratum_id, side, reference_class, predicted_class, n, weight_squares, next_weight, total_weight, p
+    pair_id, stratum_id, side, reference_class, predicted_class, n, weight_squares, next_weight, total_weight, p
 {%- endset %}
 gradients as (
     -- Cohen (1960, 1968); the variance is that of Fleiss, Cohen and Everitt (1969).

@@ -41,15 +41,14 @@ column_totals as (
 counted as (
     select
         row_totals.*,
-    {% for prefix in measures.values() %}
-    column_totals.{{ prefix }}fp,
-    sum(row_totals.{{ prefix }}tp + row_totals.{{ prefix }}fn)
-        over (partition by row_totals.pair_id, row_totals.stratum_id)
-    - row_totals.{{ prefix }}tp - row_totals.{{ prefix }}fn - column_totals.{{ prefix }}fp as {{ prefix }}tn,
-    sum(row_totals.{{ prefix }}unanswered_positive) over (partition by row_totals.pair_id, row_totals.stratum_id)
-    - row_totals.{{ prefix }}unanswered_positive as {{ prefix }}unanswered_negative{{ ',' if not loop.last }}
-    
-{% endfor %}
+        {% for prefix in measures.values() %}
+        column_totals.{{ prefix }}fp,
+        sum(row_totals.{{ prefix }}tp + row_totals.{{ prefix }}fn)
+            over (partition by row_totals.pair_id, row_totals.stratum_id)
+        - row_totals.{{ prefix }}tp - row_totals.{{ prefix }}fn - column_totals.{{ prefix }}fp as {{ prefix }}tn,
+        sum(row_totals.{{ prefix }}unanswered_positive) over (partition by row_totals.pair_id, row_totals.stratum_id)
+        - row_totals.{{ prefix }}unanswered_positive as {{ prefix }}unanswered_negative{{ ',' if not loop.last }}
+        {% endfor %}
     from row_totals
     inner join column_totals
         on

@@ -169,11 +169,7 @@ proportions as (
         test_strata.variance_factor,
         test_strata.z,
         case
-            when
-                fractions.metric in (
-                    '{{ answered_only | join("', '") }}'
-                )
-                then test_strata.unanswered
+            when fractions.metric in ('{{ answered_only | join("', '") }}') then test_strata.unanswered
             else 0
         end as unanswered
     from fractions

@@ -116,11 +116,10 @@ margins as {{ clinical_eval.computed_once() }} (
         case when metrics.ci_lower is null then plans.assumed_value else metrics.estimate end as estimate
     from plans
     left join metrics
-        on
-            plans.variable = metrics.variable
-            and plans.model = metrics.model
-            and plans.class_label = metrics.class_label
-            and plans.metric = metrics.metric
+        on plans.variable = metrics.variable
+        and plans.model = metrics.model
+        and plans.class_label = metrics.class_label
+        and plans.metric = metrics.metric
 ),
 
 -- The size that the observed margin implies is the denominator itself without weights, and allows for them with.

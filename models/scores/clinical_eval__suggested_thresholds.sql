@@ -50,10 +50,9 @@ best as (
     select
         pair_id,
         stratum_id,
-    {% for criterion, (objective, _) in criteria.items() %}
-    max({{ objective }}) as {{ criterion }}{{ ',' if not loop.last }}
-    
-{% endfor %}
+        {% for criterion, (objective, _) in criteria.items() %}
+        max({{ objective }}) as {{ criterion }}{{ ',' if not loop.last }}
+        {% endfor %}
     from candidates
     group by pair_id, stratum_id
 ),
@@ -62,12 +61,11 @@ chosen as (
     select
         candidates.pair_id,
         candidates.stratum_id,
-    {% for criterion, (objective, tie_break) in criteria.items() %}
-    {{ tie_break }}(
-        case when {{ objective }} >= best.{{ criterion }} - 1e-12 then candidates.threshold end
-    ) as {{ criterion }}{{ ',' if not loop.last }}
-    
-{% endfor %}
+        {% for criterion, (objective, tie_break) in criteria.items() %}
+        {{ tie_break }}(
+            case when {{ objective }} >= best.{{ criterion }} - 1e-12 then candidates.threshold end
+        ) as {{ criterion }}{{ ',' if not loop.last }}
+        {% endfor %}
     from candidates
     inner join best on candidates.pair_id = best.pair_id and candidates.stratum_id = best.stratum_id
     group by candidates.pair_id, candidates.stratum_id

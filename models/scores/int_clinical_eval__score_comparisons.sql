@@ -169,12 +169,11 @@ estimates as (
     select
         pair_id,
         stratum_id,
-    {% for side in sides %}
-    {% for metric in ['auroc'] + losses | list %}
-    sum({{ side }}_{{ metric }}) / sum(weight_sum) as {{ side }}_{{ metric }}{{ ',' if not loop.last }}
-    {% endfor %}{{ ',' if not loop.last }}
-
-{% endfor %}
+        {% for side in sides %}
+        {% for metric in ['auroc'] + losses | list %}
+        sum({{ side }}_{{ metric }}) / sum(weight_sum) as {{ side }}_{{ metric }}{{ ',' if not loop.last }}
+        {% endfor %}{{ ',' if not loop.last }}
+        {% endfor %}
     from class_sums
     group by pair_id, stratum_id
 ),
@@ -270,9 +269,8 @@ stacked as (
         baseline_{{ loss }} as baseline_estimate,
         case
             when n > 1
-                then
-                    {{ clinical_eval.score_variance_factor('n') }} * {{ loss }}_spread
-                    / power(positive_weight + negative_weight, 2)
+                then {{ clinical_eval.score_variance_factor('n') }} * {{ loss }}_spread
+                / power(positive_weight + negative_weight, 2)
         end as sampling_variance,
         {{ unlucky_loss }} * chart_share as step,
         case when n = 1 then 'only one patient' end as reason

@@ -68,13 +68,12 @@ scales as (
         stratum_id,
         untied,
         overlap_size,
-    {% for metric in ['auroc', 'average_precision'] %}
-    case
-        when stratum_id = 0 then 1
-        else greatest(1e-12, coalesce({{ metric }} * (1 - {{ metric }}), 1))
-    end as {{ metric }}_scale{{ ',' if not loop.last }}
-    
-{% endfor %}
+        {% for metric in ['auroc', 'average_precision'] %}
+        case
+            when stratum_id = 0 then 1
+            else greatest(1e-12, coalesce({{ metric }} * (1 - {{ metric }}), 1))
+        end as {{ metric }}_scale{{ ',' if not loop.last }}
+        {% endfor %}
     from roughly
 ),
 

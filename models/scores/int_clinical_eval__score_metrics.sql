@@ -48,10 +48,9 @@ reached as (
             when lowest = highest then weighted_fp
             else weighted_fp - negative_weight * concordance
         end as fp_reached,
-    {% for class in classes %}
-    least({{ clinical_eval.without_underflow(class ~ '_score') }}, 1) as {{ class }}_risk{{ ',' if not loop.last }}
-    
-{% endfor %}
+        {% for class in classes %}
+        least({{ clinical_eval.without_underflow(class ~ '_score') }}, 1) as {{ class }}_risk{{ ',' if not loop.last }}
+        {% endfor %}
     from score_cells
 ),
 
@@ -117,12 +116,11 @@ spreads as (
             terms.positive_squares * power({{ positive }}, 2) + terms.negative_squares * power({{ negative }}, 2)
         ) as {{ name }}_spread,
         {% endfor %}
-    {% for class in classes %}
-    sum(
-        terms.{{ class }}_squares * power(terms.{{ class }}_placement - estimates.auroc, 2)
-    ) as {{ class }}_spread{{ ',' if not loop.last }}
-    
-{% endfor %}
+        {% for class in classes %}
+        sum(
+            terms.{{ class }}_squares * power(terms.{{ class }}_placement - estimates.auroc, 2)
+        ) as {{ class }}_spread{{ ',' if not loop.last }}
+        {% endfor %}
     from terms
     inner join estimates on terms.pair_id = estimates.pair_id and terms.stratum_id = estimates.stratum_id
     group by terms.pair_id, terms.stratum_id
@@ -227,13 +225,12 @@ prevalences as (
         is_weighted,
         variance_factor,
         z,
-    {% for class, side, one in [('positive', 'hits', 'hit'), ('negative', 'misses', 'miss')] %}
-    {{ class }}s as {{ side }},
-    {{ class }}_weight as weighted_{{ side }},
-    {{ class }}_squares as squared_{{ side }},
-    chart_share * total_weight as next_{{ one }}_weight{{ ',' if not loop.last }}
-    
-{% endfor %}
+        {% for class, side, one in [('positive', 'hits', 'hit'), ('negative', 'misses', 'miss')] %}
+        {{ class }}s as {{ side }},
+        {{ class }}_weight as weighted_{{ side }},
+        {{ class }}_squares as squared_{{ side }},
+        chart_share * total_weight as next_{{ one }}_weight{{ ',' if not loop.last }}
+        {% endfor %}
     from gathered
 ),
 

@@ -112,31 +112,29 @@ index_dates as (
 own_rows as (
     select
         *,
-    {% for source in ['ml', 'reference'] %}
+        {% for source in ['ml', 'reference'] %}
         case
             when end_day is null or event is null then '{{ 'missing_follow_up' if has_start else 'no_start_date' }}'
             when {{ source }}_index is null then 'no_index_date'
             when {{ source }}_index > end_day then 'index_after_follow_up'
-        {% if has_entry %}
+            {% if has_entry %}
             when entry_day is null then 'missing_entry'
             when entry_day >= end_day then 'entry_not_before_exit'
             {% endif %}
         end as {{ source }}_left_out{{ ',' if not loop.last }}
-    
-{% endfor %}
+        {% endfor %}
     from index_dates
 ),
 
 own_times as (
     select
         *,
-    {% for source in ['ml', 'reference'] %}
-    case when {{ source }}_left_out is null then end_day - {{ source }}_index end as {{ source }}_time,
-    case
-        when {{ source }}_left_out is null and entry_day >= {{ source }}_index then entry_day - {{ source }}_index
-    end as {{ source }}_entry{{ ',' if not loop.last }}
-    
-{% endfor %}
+        {% for source in ['ml', 'reference'] %}
+        case when {{ source }}_left_out is null then end_day - {{ source }}_index end as {{ source }}_time,
+        case
+            when {{ source }}_left_out is null and entry_day >= {{ source }}_index then entry_day - {{ source }}_index
+        end as {{ source }}_entry{{ ',' if not loop.last }}
+        {% endfor %}
     from own_rows
 ),
 
