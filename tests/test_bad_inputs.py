@@ -33,6 +33,7 @@ def bad_cases():
     cases.add("weighted", "binary", *enriched, weights=[2] * 400)
     cases.add("none_seen", "binary", *cells((90, 1, 1), (710, NO_ROW, 1), (200, NO_ROW, 0)))
     cases.add("listed", "binary", *cells((20, 1, 1), (80, NO_ROW, 1)), mrn=[f"mrn-{n}" for n in range(100)])
+    cases.add("other_form", "date", ["2021-03-04"] * 10, ["04-Mar-2021"] * 10)
     cases.add("placeholder", "date", ["9999-12-31"], ["2021-01-01"])
     cases.add("free_text", "categorical", ["a"] * 1001, range(1001), code=range(1001))
     cases.add("other_ids", "binary", [1, NO_ROW], {"stranger": [NO_ROW, 1]})
@@ -84,6 +85,7 @@ def refused(tmp_path_factory):
         "none_seen, m: the test set is not a random sample",
         "listed, m: the model never says no, and has rows for only 100",
         "mrn has 100 values among 100 patients",
+        "other_form, m: 10 of 10 predictions cannot be read.*date_format",
         "labels, placeholder: 1 unreadable label",
         "free_text has 1002 levels; the limit is 1000",
         "stratifier code has 1001 strata",

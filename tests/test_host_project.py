@@ -22,6 +22,13 @@ def test_with_no_study_it_builds_nothing_and_says_nothing(tmp_path):
     }
 
 
+def test_it_compiles_before_its_inputs_are_built(tmp_path):
+    host = Host(tmp_path, {**STUDY, "predictions": "answers", "labels": "answers"}, predictions=ROWS)
+    host.write("models/answers.sql", ROWS)
+    outcome = host.dbt("compile", "--warn-error")
+    assert outcome.ok, outcome.output
+
+
 class TestSmallestStudy:
     @pytest.fixture(scope="class")
     @classmethod

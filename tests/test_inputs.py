@@ -61,6 +61,7 @@ class TestText:
             ["03/04/2021", "2021-04"],
             ["2021-04-03", "15/4/2021"],
         )
+        cases.add("stray_comma", "continuous", [1] * 150, ["1,200"] + [1] * 149)
         ages = {"age": ["64.9", "65", "75", None], "seen": ["2020-12-31", "2021-01-01 08:00", "2021-03", ""]}
         cases.add(
             "strata", "binary", [1, 1, 1, 0], [1, 0, 1, 0], sex=["Male", " male", "female", None], **ages
@@ -140,6 +141,7 @@ class TestText:
         assert one(audit, input="predictions", variable="Spelled", outcome="duplicate").row_count == 3
         assert one(audit, input="predictions", variable="yaml_numbers", outcome="invalid").row_count == 1
         assert one(audit, input="labels", variable="developed", outcome="development_patient").row_count == 1
+        assert one(audit, variable="stray_comma", outcome="invalid").row_count == 1
         assert one(host.table("rejected_rows"), variable="yaml_numbers").value == "IV"
 
     def test_notes(self, host):
@@ -212,7 +214,9 @@ class TestDesigns:
             tmp_path_factory.mktemp("designs"),
             {"variables": variables, "sampling_stratum": "drawn"},
             predictions=pd.concat([both.drop(columns="label"), grown]),
-            labels=pd.concat([both.drop(columns="value"), truths]).rename(columns={"label": "value"}),
+            labels=pd.concat([both.drop(columns="value"), truths])
+            .rename(columns={"label": "value"})
+            .assign(weight=1),
             patients=patients,
         ).build(*SELECT)
 

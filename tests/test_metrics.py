@@ -61,6 +61,8 @@ def tables(tmp_path_factory):
     cases.add("edge", {"type": "continuous", "tolerances": [5]}, [5.3, 5.3], [10.3, 10.31])
     cases.add("onset", {"type": "date", "windows": [0, 15]}, *zip(*DATES, strict=True))
     cases.add("never_yes", "binary", *cells((4, 1, 0), (6, 0, 0)), site=list("ababababab"))
+    few = cells((227, 1, 1), (1, 1, 0))
+    cases.add("few_errors", "binary", *few, site=["a"] * 206 + ["b"] * 22)
     cases.add("constant", "categorical", *cells((5, "x", "x")))
     cases.add("union", "categorical", *cells((3, "x", "x"), (1, "y", "x"), (1, "x", "z")))
     cases.add("zero", "binary", *cells((3, 1, 1), (1, 1, 0), (2, 0, 0), (1, 1, 0)), weights=[1] * 6 + [0])
@@ -246,6 +248,11 @@ def test_dates_follow_the_worked_example(tables):
     assert overall(tables, "onset", "mean_error").estimate == approx((15 - 16) / 4)
     assert overall(tables, "onset", "mae").estimate == approx((15 + 16) / 4)
     assert overall(tables, "onset", "completeness").estimate == approx(7 / 8)
+
+
+def test_one_error_in_a_small_stratum_is_no_significant_gap(tables):
+    gap = one(tables["stratum_gaps"], variable="few_errors", metric="accuracy")
+    assert gap.p_value == approx(stats.chi2_contingency([[206, 0], [21, 1]]).pvalue)
 
 
 def test_gaps_match_newcombe_chi_square_and_holm(tables):

@@ -20,7 +20,13 @@
                 label ~ ' is an ephemeral model; expected a view, a table, a seed or a source.'
             ) %}
         {% endif %}
-        {% for column in adapter.get_columns_in_relation(relation.replace(limit=none)) %}
+        {% set whole = relation.replace(limit=none) %}
+        {% set found = adapter.get_columns_in_relation(whole) %}
+        {# The catalog omits some relations, such as PostgreSQL's materialized views. #}
+        {% if not found and flags.WHICH in ['build', 'run', 'retry'] %}
+            {% set found = adapter.get_column_schema_from_query('select * from ' ~ whole ~ ' where 1 = 0') %}
+        {% endif %}
+        {% for column in found %}
             {% do columns.update({column.name | trim | lower: {
                 'name': column.name, 'sql': adapter.quote(column.name),
                 'kind': clinical_eval.column_kind(column.data_type),

@@ -106,6 +106,9 @@
         'empty_sampling_stratum':
             '{variable}: the sampling_stratum {detail} has {found} patient(s) and no usable label, so '
             'no chart can stand for them. Abstract some, or merge it with another stratum.',
+        'mostly_invalid':
+            '{variable}, {model}: {found} of {out_of} predictions cannot be read. Do they need date_format, other '
+            'levels, or positive and negative? If they really are errors, set missing_prediction: miss.',
         'missing_rows':
             '{variable}, {model}: no prediction for {found} of the {out_of} patients in the test set, '
             'which looks deliberate. ' ~ choices,

@@ -47,9 +47,7 @@
         {{ clinical_eval.as_text(cell.score.sql if cell.score else 'null') }} as score
     from {{ rows }}
     {%- if clinical_eval.name_key(variable) not in blank_keys %}
-    where coalesce(
-        {{ clinical_eval.column_value(cell.value) }}, {{ clinical_eval.column_value(cell.score) }}
-    ) is not null
+    where {{ clinical_eval.column_value(cell.value) }} is not null or {{ clinical_eval.column_is_filled(cell.score) }}
     {%- endif %}
     {{ 'union all' if not loop.last }}
     {%- endfor %}

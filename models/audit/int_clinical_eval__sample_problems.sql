@@ -30,6 +30,10 @@ development_patients as (
     select * from {{ ref('clinical_eval', 'int_clinical_eval__development_patients') }}
 ),
 
+patient_rows as (
+    select * from {{ ref('clinical_eval', 'int_clinical_eval__patient_rows') }}
+),
+
 coverage as (
     select
         pair_id,
@@ -38,6 +42,7 @@ coverage as (
         sum(case when label_status = 'usable' and predicted_class < 0 then n else 0 end) as unanswered,
         sum(case when predicted_class = 0 then n else 0 end) as negatives,
         sum(n) as row_count,
+        sum(case when answer_code = {{ clinical_eval.answer_code('invalid') }} then n else 0 end) as invalid,
         sum(case when label_status <> 'none' then n else 0 end) as labelled,
         sum(case when label_status <> 'none' and answer_code <> {{ no_row }} then n else 0 end) as matched,
         sum(case when label_status <> 'none' then n * in_patients else 0 end) as in_patients
@@ -64,15 +69,35 @@ gaps as (
     inner join pairs on coverage.pair_id = pairs.pair_id
 ),
 
+-- Development patients could not be drawn, and are often enriched, so they are taken back out.
+drawable as (
+    select
+        pair_id,
+        predicted_class,
+        case when label_status <> 'none' then n else 0 end as seen,
+        n as predicted
+    from pair_totals
+    union all
+    select
+        patient_rows.pair_id,
+        patient_rows.predicted_class,
+        0 as seen,
+        -count(*) as predicted
+    from patient_rows
+    inner join development_patients on patient_rows.patient_id = development_patients.patient_id
+    group by patient_rows.pair_id, patient_rows.predicted_class
+),
+
 class_totals as (
     select
         pair_id,
         predicted_class,
-        sum(case when label_status <> 'none' then n else 0 end) as seen,
-        sum(n) as predicted
-    from pair_totals
+        sum(drawable.seen) as seen,
+        sum(drawable.predicted) as predicted
+    from drawable
     where predicted_class >= 0
     group by pair_id, predicted_class
+    having sum(drawable.predicted) > 0
 ),
 
 class_shares as (
@@ -122,7 +147,8 @@ label_counts as (
         variable_id,
         sampling_stratum,
         count(*) as usable,
-        count(given_weight) as weighted
+        count(given_weight) as weighted,
+        count(case when given_weight <> 1 then 1 end) as unequal
     from labels
     where is_usable = 1
     group by variable_id, sampling_stratum
@@ -133,7 +159,8 @@ weight_counts as (
         variables.variable_id,
         variables.variable,
         sum(label_counts.usable) as usable,
-        sum(label_counts.weighted) as weighted
+        sum(label_counts.weighted) as weighted,
+        sum(label_counts.unequal) as unequal
     from label_counts
     inner join variables on label_counts.variable_id = variables.variable_id
     group by variables.variable_id, variables.variable
@@ -173,6 +200,10 @@ where
     has_stated_rule = 0 and model_matches > 0 and 5 * no_rows <= usable
     and variable_type = 'binary' and unanswered > 0 and negatives = 0
 union all
+select {{ clinical_eval.problem("'mostly_invalid'", 'variable', 'model', found='invalid', out_of='row_count') }}
+from gaps
+where has_stated_rule = 0 and invalid >= 10 and invalid > 0.9 * row_count
+union all
 select {{ clinical_eval.problem("'positives_only'", 'variable', 'model', found='row_count', out_of='patient_count') }}
 from gaps
 cross join totals
@@ -199,4 +230,4 @@ left join label_counts
     on
         weight_counts.variable_id = label_counts.variable_id
         and sampling_strata.sampling_stratum = label_counts.sampling_stratum
-where weight_counts.weighted = 0 and label_counts.variable_id is null
+where weight_counts.unequal = 0 and label_counts.variable_id is null

@@ -97,18 +97,27 @@ differences as (
     from compared
 ),
 
--- Two unweighted proportions get Pearson's chi-square test.
-deviates as (
+two_by_two as (
     select
         differences.*,
+        {{ clinical_eval.divide('stratum_n + reference_n', 'stratum_n * reference_n') }} as inverse_size,
+        case when least(pooled, 1 - pooled) * least(stratum_n, reference_n) < 4.999999 then 1 else 0 end as is_sparse
+    from differences
+),
+
+-- Two unweighted proportions get Pearson's chi-square test; Yates's where a cell expects under five patients.
+deviates as (
+    select
+        two_by_two.*,
         case
             when estimate is null then null
             when pooled in (0, 1) then 0
             when pooled is not null
-                then estimate / sqrt(pooled * (1 - pooled) * (stratum_n + reference_n) / stratum_n / reference_n)
+                then greatest(abs(estimate) - is_sparse * inverse_size / 2, 0)
+                / sqrt(pooled * (1 - pooled) * inverse_size)
             else {{ clinical_eval.deviate_from_limits('estimate', 'ci_lower', 'ci_upper', 'z') }}
         end as deviate
-    from differences
+    from two_by_two
 ),
 
 tested as (
@@ -155,7 +164,11 @@ gaps as (
         stratum_n + reference_n as n,
         stratum_n,
         reference_n,
-        case when pooled is null then 'mover' else 'newcombe, chi-square' end as method,
+        case
+            when pooled is null then 'mover'
+            when is_sparse = 1 then 'newcombe, chi-square with continuity correction'
+            else 'newcombe, chi-square'
+        end as method,
         case when ci_lower is null or ci_upper is null then undefined_reason end as undefined_reason,
         p_value,
         case when p_value is not null then least(holm_bound, 1) end as p_adjusted,

@@ -48,6 +48,7 @@ parts as (
     select distinct
         variable_id,
         derived_by,
+        unknown_label,
         part_count,
         part_id
     from part_classes
@@ -59,6 +60,7 @@ derived as (
         abstracted.patient_id,
         parts.variable_id,
         case
+            when min(abstracted.reference_class) < 0 and max(parts.unknown_label) = 'negative' then 0
             when min(abstracted.reference_class) < 0 then -1
             else {{ clinical_eval.derived_class(
                 'abstracted.reference_class', 'case when part_classes.class_id is null then 0 else 1 end'
@@ -117,6 +119,12 @@ stratum_sizes as (
     group by patients.sampling_stratum
 ),
 
+-- Weights that are all 1 say nothing of how the charts were drawn.
+weighted_variables as (
+    select distinct variable_id from flagged
+    where given_weight <> 1 and is_usable = 1
+),
+
 sample_sizes as (
     select
         flagged.variable_id,
@@ -130,11 +138,13 @@ sample_sizes as (
 select
     flagged.*,
     patients.sampling_stratum,
-    coalesce(
-        flagged.given_weight, {{ clinical_eval.divide('stratum_sizes.patient_count', 'sample_sizes.label_count') }}
-    ) as weight
+    case
+        when weighted_variables.variable_id is not null then coalesce(flagged.given_weight, 1)
+        else {{ clinical_eval.divide('stratum_sizes.patient_count', 'sample_sizes.label_count') }}
+    end as weight
 from flagged
 left join patients on flagged.patient_id = patients.patient_id
+left join weighted_variables on flagged.variable_id = weighted_variables.variable_id
 left join stratum_sizes on patients.sampling_stratum = stratum_sizes.sampling_stratum
 left join sample_sizes
     on flagged.variable_id = sample_sizes.variable_id and patients.sampling_stratum = sample_sizes.sampling_stratum

@@ -26,6 +26,7 @@ resolved as (
 select distinct
     resolved.variable_id,
     variables.derived_by,
+    variables.unknown_label,
     resolved.part_count,
     resolved.part_id,
     resolved.class_id,

@@ -16,6 +16,17 @@ pairs as (
     select * from {{ ref('clinical_eval', 'int_clinical_eval__pairs') }}
 ),
 
+comma_counts as (
+    select
+        variable_id,
+        model_key,
+        sum(case when value_key like '%,%' then row_count else 0 end) as with_comma,
+        sum(row_count) as row_count
+    from written_values
+    where input = 'predictions'
+    group by variable_id, model_key
+),
+
 -- A date or a number is class 1. A blank date is class 0: no event.
 classified as (
     select
@@ -28,8 +39,11 @@ classified as (
             when written_values.number_value is not null then 1
             when variables.variable_type = 'date' and written_values.value_key = '' then 0
             else coalesce(written_values.declared_class, classes.class_id)
-        end as class_id
+        end as class_id,
+        {{ clinical_eval.divide('comma_counts.with_comma', 'comma_counts.row_count') }} as comma_share
     from written_values
+    left join comma_counts
+        on written_values.variable_id = comma_counts.variable_id and written_values.model_key = comma_counts.model_key
     inner join variables on written_values.variable_id = variables.variable_id
     left join classes
         on written_values.variable_id = classes.variable_id and written_values.value_key = classes.value_key
@@ -55,7 +69,7 @@ select
         when classified.unknown_label = 'negative' then 0
         else -1
     end as class_id,
-    -- These are no model's mistakes: counting them as misses would hide a wrong setting.
+    -- These are no model's mistakes: counting them as misses would hide a wrong setting. A stray comma is one.
     case
         when classified.class_id is not null then null
         when
@@ -67,6 +81,7 @@ select
         when
             classified.variable_type = 'continuous'
             and {{ clinical_eval.matches('classified.value_key', '^[+-]?[0-9][0-9.]*,[0-9.,]+$') }}
+            and (classified.input = 'labels' or classified.comma_share > 0.01)
             then 'ambiguous_number'
     end as ambiguity
 from classified

@@ -90,7 +90,9 @@ select
     spellings.class_id as declared_class,
     lower(keyed.model) as model_key,
     case
-        when keyed.variable_type = 'continuous' then {{ clinical_eval.try_float('keyed.value_key') }}
+        -- Variances take fourth powers, which must stay finite.
+        when keyed.variable_type = 'continuous' and abs({{ clinical_eval.try_float('keyed.value_key') }}) < 1e30
+            then {{ clinical_eval.as_float('keyed.value_key') }}
         {% for format in clinical_eval.study_date_formats() %}
         when keyed.variable_type = 'date' and coalesce(keyed.date_format, '') = {{ clinical_eval.text_literal(format) }}
             then {{ clinical_eval.day_number('keyed.value_key', format) }}
