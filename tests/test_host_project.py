@@ -35,7 +35,8 @@ class TestSmallestStudy:
     def host(cls, tmp_path_factory):
         project = {"models": {"+materialized": "view", "+schema": "all_mine"}}
         host = Host(tmp_path_factory.mktemp("host"), STUDY, project=project, predictions=ROWS, labels=ROWS)
-        macro = "{% macro generate_schema_name(custom, node) %}{{ generate_schema_name_for_env(custom, node) }}{% endmacro %}"
+        macro = """{% macro generate_schema_name(custom, node) -%}
+            {{ generate_schema_name_for_env(custom, node) }}{%- endmacro %}"""
         host.write("macros/schema.sql", macro)
         host.write("models/run.sql", "select 1 as one")
         return host.build("--warn-error")

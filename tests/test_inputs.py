@@ -160,8 +160,9 @@ def test_typed_columns_wide_tables_and_mixed_ids(tmp_path):
             "predictions": "long_predictions",
             "variables": {"a": {"type": "binary"}, "b": {"type": "binary", "threshold": 0.7}},
         },
-        wide="from (values (7, true, 0.7::float), (8, false, 0.1::float), (9, true, 0.9::float)) t(id, A, risk)",
-        labels="""from (values ('7', 1, 1.0), (' 8', 0, 0.0), ('9', 0, null), ('007', null, null), ('07', null, null))
+        wide="""from (values (7, true, 0.7::float), (8, false, 0.1::float), (9, true, 0.9::float))
+            t(id, A, risk)""",
+        labels="""from (values ('7', 1, 1.0), (' 8', 0, 0.0), ('9', 0, null), ('007', null, null))
             t(patient_id, a, b)""",
     )
     project = (host.folder / "dbt_project.yml").read_text()

@@ -1,4 +1,4 @@
-"""Classification, date and continuous metrics, gaps and comparisons, against other libraries. One build serves all."""
+"""Class, date and continuous metrics, gaps and comparisons, against other libraries."""
 
 import numpy as np
 import pandas as pd

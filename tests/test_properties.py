@@ -1,4 +1,4 @@
-"""Properties that hold for any inputs. Hypothesis draws many small studies; each becomes variables of one build."""
+"""Properties of any inputs. Hypothesis draws many small studies; each is a variable of one build."""
 
 import pandas as pd
 import pytest

@@ -1,4 +1,4 @@
-"""The study's checks. The cases run the package's macros in plain Jinja; one real parse shows that dbt calls them."""
+"""The study's checks. The cases run the macros in plain Jinja; one real parse shows that dbt calls them."""
 
 import json
 import re

@@ -12,13 +12,17 @@ from benchmarks.speed.cohort import Shape
 from benchmarks.speed.measure import Cost, build, measure, simulated_host, slowest, trivial_host
 
 MAIN = Shape(patients=1_000_000)
-TOLERANCE = 1e-3  # the loosest promise: a twentieth of a standard error in a stratum; the largest gap is printed
+TOLERANCE = (
+    1e-3  # the loosest promise: a twentieth of a standard error in a stratum; the largest gap is printed
+)
 
 
 def timed(name: str, host: Host) -> tuple[Cost, Cost]:
     """A first build parses the whole project; a later one reuses that, as a scheduled job does."""
     first, again = build(host), build(host)
-    print(f"{name}: first build {first}; next build {again}\n  slowest nodes (s): {slowest(host)}", flush=True)
+    print(
+        f"{name}: first build {first}; next build {again}\n  slowest nodes (s): {slowest(host)}", flush=True
+    )
     return first, again
 
 
@@ -35,12 +39,15 @@ def largest_gap(host: Host, findings: list[list[object]]) -> float:
 def main_case() -> float:
     with simulated_host(MAIN) as host:
         output = host.folder / "notebook.json"
-        notebook = measure([sys.executable, "-m", "benchmarks.speed.notebook", str(host.database), str(output)])
+        notebook = measure(
+            [sys.executable, "-m", "benchmarks.speed.notebook", str(host.database), str(output)]
+        )
         first, again = timed("10 million predictions", host)
         findings = json.loads(output.read_text())
         gap = largest_gap(host, findings)
     print(f"  notebook {notebook}; its {len(findings)} figures differ from ours by at most {gap:.1e}")
-    print(f"  {notebook.seconds / first.seconds:.1f} and {notebook.seconds / again.seconds:.1f} times faster; target 20")
+    ratios = " and ".join(f"{notebook.seconds / cost.seconds:.1f}" for cost in (first, again))
+    print(f"  {ratios} times faster; target 20")
     if not gap <= TOLERANCE:
         raise SystemExit("The build and the notebook disagree.")
     return again.seconds
@@ -91,7 +98,11 @@ CASES: dict[str, Callable[[], object]] = {
     "sampled": partial(against_main, "5,000 patients labelled", replace(MAIN, labelled=5000), "below 1"),
     "variables": many_variables,
     "huge": partial(
-        against_main, "100 million predictions", replace(MAIN, patients=10_000_000), "at most 12, under 6 GB", "4GB"
+        against_main,
+        "100 million predictions",
+        replace(MAIN, patients=10_000_000),
+        "at most 12, under 6 GB",
+        "4GB",
     ),
     "shapes": other_shapes,
 }

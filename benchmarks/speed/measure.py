@@ -12,9 +12,9 @@ from dataclasses import dataclass
 from pathlib import Path
 
 import yaml
+from host import ROOT, Host
 
 from benchmarks.speed import cohort
-from host import ROOT, Host
 
 DBT = str(Path(sys.executable).with_name("dbt"))
 

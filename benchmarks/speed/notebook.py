@@ -1,6 +1,6 @@
 """The usual way: patient rows in pandas, and a loop over variables, models and strata. Point estimates only.
 
-Run as a script with a DuckDB file and the JSON file to write, so that its time includes its imports, as dbt's does.
+It runs as a script, given a DuckDB file and a JSON file to write, so its time includes imports too.
 """
 
 import json
