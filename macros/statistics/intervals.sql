@@ -11,6 +11,17 @@
 {%- endmacro %}
 
 {#
+    A share p of n, less half a count when it is weighted (is_weighted is in scope) and one or two were seen.
+    Wilson's lower limit is too high there: Brown, Cai and DasGupta (2001).
+#}
+{% macro eased(p, n) -%}
+    case
+        when is_weighted = 1 and ({{ p }}) * {{ n }} < 2.49 then greatest({{ p }} - 0.5 / {{ n }}, 0)
+        else {{ p }}
+    end
+{%- endmacro %}
+
+{#
     The size of the simple sample whose proportion is as uncertain as an estimate p in [0, 1].
     `step` is how far one more unlucky chart would move p. It keeps the size finite when no error was
     seen, and fades as the sample grows, so Wilson's limits on this size meet Wald's.

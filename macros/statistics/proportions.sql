@@ -44,8 +44,9 @@
 {{ rows }}_bounded as (
     select
         {{ rows }}_effective.*,
-        {{ clinical_eval.wilson_lower('effective_p', 'effective_n', 'z') }} as effective_lower,
-        {{ clinical_eval.wilson_upper('effective_p', 'effective_n', 'z') }} as effective_upper
+        {{ clinical_eval.wilson_lower(clinical_eval.eased('effective_p', 'effective_n'), 'effective_n', 'z') }} as effective_lower,
+        1 - {{ clinical_eval.wilson_lower(clinical_eval.eased('1 - effective_p', 'effective_n'), 'effective_n', 'z') }}
+            as effective_upper
     from {{ rows }}_effective
 ),
 

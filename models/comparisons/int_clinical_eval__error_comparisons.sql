@@ -58,7 +58,7 @@ sums as (
         sum(w * w) / power(sum(w), 2) as w2,
         sum(w * w * (model_loss - baseline_loss)) / power(sum(w), 2) as w2_d,
         sum(w * w * power(model_loss - baseline_loss, 2)) / power(sum(w), 2) as w2_d2,
-        max(w * abs(model_loss - baseline_loss)) / sum(w) as step
+        {{ clinical_eval.largest_step('abs(model_loss - baseline_loss)') }} as step
     from losses
     group by pair_id, stratum_id, metric
 ),
@@ -72,7 +72,7 @@ summaries as (
         metrics.metric,
         sums.differing,
         sums.difference,
-        sums.step,
+        sums.step * {{ clinical_eval.step_allowance('sums.differing') }} as step,
         coalesce(sums.n, 0) as n,
         {% for side in ['model', 'baseline'] %}
         case

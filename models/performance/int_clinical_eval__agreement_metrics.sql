@@ -32,6 +32,7 @@ scaled as (
     select
         summed.*,
         test_strata.z,
+        test_strata.is_weighted,
         case
             when summed.estimate is not null then sqrt(test_strata.variance_factor * summed.sum_of_squares)
         end as std_error,
@@ -51,7 +52,8 @@ bounded as (
     select
         sized.*,
         lowest + (1 - lowest) * {{ clinical_eval.wilson_lower('p', 'effective_n', 'z') }} as ci_lower,
-        lowest + (1 - lowest) * {{ clinical_eval.wilson_upper('p', 'effective_n', 'z') }} as ci_upper
+        1 - (1 - lowest) * {{ clinical_eval.wilson_lower(clinical_eval.eased('1 - p', 'effective_n'), 'effective_n', 'z') }}
+            as ci_upper
     from sized
 )
 

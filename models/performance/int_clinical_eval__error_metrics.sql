@@ -42,8 +42,8 @@ means as (
         sum(w * e) / sum(w) as mean_error,
         sum(w * abs(e)) / sum(w) as mae,
         sum(w * e * e) / sum(w) as mse,
-        greatest(max(w * abs(e)), max(abs(e)) * sum(w * w) / sum(w)) / sum(w) as absolute_step,
-        greatest(max(w * e * e), max(e * e) * sum(w * w) / sum(w)) / sum(w) as squared_step
+        {{ clinical_eval.largest_step('abs(e)') }} as absolute_step,
+        {{ clinical_eval.largest_step('e * e') }} as squared_step
     from errors
     group by pair_id, stratum_id
 ),
@@ -78,9 +78,8 @@ spreads as (
     group by pair_id, stratum_id
 ),
 
--- The largest of a few errors understates the next, so it gets an allowance, set by simulation, that fades with
--- their number. With no error seen, the next is taken to be as large as the spread of the reference values.
-{% set allowance = '(1 + ' ~ clinical_eval.divide('3', 'means.wrong') ~ ')' %}
+-- With no error seen, the next is taken to be as large as the spread of the reference values.
+{% set allowance = clinical_eval.step_allowance('means.wrong') %}
 summaries as (
     select
         test_strata.pair_id,

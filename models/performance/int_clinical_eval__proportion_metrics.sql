@@ -176,15 +176,8 @@ proportions as (
     inner join test_strata on fractions.pair_id = test_strata.pair_id and fractions.stratum_id = test_strata.stratum_id
 ),
 
--- Where misses mix light and heavy weights, logit limits are too narrow until the heavy ones have shown up: always
--- for F1, and for a share of the whole table while its misses are worth under five charts.
-{% set use_logit %}
-    metric <> 'f1' and (
-        metric not in ('accuracy', 'completeness', 'within_tolerance', 'date_sensitivity')
-        or weighted_misses * (weighted_misses + next_miss_weight) >= 5 * (squared_misses + power(next_miss_weight, 2))
-    )
-{% endset %}
-{{ clinical_eval.estimate_proportions('proportions', use_logit=use_logit) }}
+-- F1's misses mix light and heavy weights, where the logit limits are too narrow.
+{{ clinical_eval.estimate_proportions('proportions', use_logit="metric <> 'f1'") }}
 
 select
     pair_id,
