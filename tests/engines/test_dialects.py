@@ -43,9 +43,8 @@ def test_the_models_give_the_same_tables_when_transpiled_to_duckdb(reference, re
     for name, sql in rendered.items():
         table, query = reference.relation(name), dialects.to_duckdb(sql, dialect)
         if name != "clinical_eval__run":  # the stored Python tables belong to the stored run
-            rebuilt.engine.execute(
-                f"create or replace {models[name]['config']['materialized']} {table} as {query}"
-            )
+            kind = "view" if models[name]["config"]["materialized"] == "view" else "table"
+            rebuilt.engine.execute(f"create or replace {kind} {table} as {query}")
         if name.startswith("clinical_eval__") or name in python_inputs:
             expected = reference.engine.query(f"from {table}")
             found += [
