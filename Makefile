@@ -22,7 +22,7 @@ lint: $(CI_READY)
 	.venv/bin/mypy
 	.venv/bin/sqlfluff lint models demo
 
-bench: $(VENV_READY)
+bench: $(CI_READY)
 	PYTHONPATH=tests $(PYTHON) -m benchmarks.speed $(CASES)
 
 coverage: $(VENV_READY)

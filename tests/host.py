@@ -51,6 +51,10 @@ class Warehouse:
         with duckdb.connect(str(self.database)) as connection:
             return connection.sql(sql).df()
 
+    def execute(self, sql):
+        with duckdb.connect(str(self.database)) as connection:
+            connection.execute(sql)
+
     def table(self, name):
         name = name.removeprefix("restricted_")
         if name in RESTRICTED:

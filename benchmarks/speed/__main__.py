@@ -3,15 +3,24 @@
 import json
 import sys
 from collections.abc import Callable
+from contextlib import AbstractContextManager
 from dataclasses import replace
 from functools import cache, partial
 
 from host import Host, one
 
+from benchmarks.speed import interfaces
 from benchmarks.speed.cohort import Shape
 from benchmarks.speed.measure import Cost, build, measure, simulated_host, slowest, trivial_host
 
 MAIN = Shape(patients=1_000_000)
+SIZES = (2000, 200_000)
+SHAPES = {
+    "text ids, weights, dates and own clocks": replace(MAIN, text_ids=True, weighted=True, dates=True),
+    "baseline model and characteristics": replace(MAIN, comparisons=True),
+    "30 levels": replace(MAIN, levels=30),
+    "500 strata": replace(MAIN, strata=100),
+}
 TOLERANCE = (
     1e-3  # the loosest promise: a twentieth of a standard error in a stratum; the largest gap is printed
 )
@@ -78,18 +87,24 @@ def many_variables() -> None:
 
 
 def other_shapes() -> None:
-    changes = {
-        "text ids": partial(replace, text_ids=True),
-        "dates and own clocks": partial(replace, dates=True),
-        "weights": partial(replace, weighted=True),
-        "baseline model and characteristics": partial(replace, comparisons=True),
-        "30 levels": partial(replace, levels=30),
-        "500 strata": partial(replace, strata=100),
-    }
-    for name, change in changes.items():
-        for patients in (2000, 200_000):
-            with simulated_host(change(MAIN, patients=patients)) as host:
-                timed(f"{name}, {patients:,} patients", host)
+    for name, shape in SHAPES.items():
+        at_both_sizes(name, simulated_host, shape)
+
+
+def at_both_sizes(
+    name: str, hosting: Callable[[Shape], AbstractContextManager[Host]], shape: Shape = MAIN
+) -> None:
+    for patients in SIZES:
+        with hosting(replace(shape, patients=patients)) as host:
+            print(f"{name}, {patients:,} patients: {build(host)}\n  {slowest(host)}", flush=True)
+
+
+def command() -> None:
+    for patients in SIZES:
+        shape = replace(MAIN, patients=patients)
+        with simulated_host(shape) as host:
+            built, report, run = build(host), interfaces.report(host), interfaces.run_from_files(host, shape)
+        print(f"{patients:,} patients: dbt build {built}; report {report}; run from CSV {run}", flush=True)
 
 
 CASES: dict[str, Callable[[], object]] = {
@@ -105,6 +120,9 @@ CASES: dict[str, Callable[[], object]] = {
         "4GB",
     ),
     "shapes": other_shapes,
+    "command": command,
+    "postgres": partial(at_both_sizes, "PostgreSQL", interfaces.postgres_host),
+    "spark": partial(at_both_sizes, "Spark", interfaces.spark_host),
 }
 
 if __name__ == "__main__":
