@@ -40,7 +40,8 @@ def build(table, rows, horizons=(10,), has_own_clock=False):
     classes = pd.DataFrame(
         [{"pair_id": 1, "class_id": 1, "is_weighted": is_weighted, "has_own_clock": has_own_clock, **names}]
     )
-    return table(cells, classes, Run("run", 0.95, Z, 0, {"survival": {"horizons": list(horizons)}}))
+    study = {"survival": {"horizons": list(horizons), "start_date": "diagnosed"}}
+    return table(cells, classes, Run("run", 0.95, Z, 0, study))
 
 
 def simulate(n, seed=0, error=0.1, scale=12):

@@ -200,3 +200,8 @@
         / 4503599627370496
     )
 {%- endmacro %}
+
+{# ('a', 'b'), for the package's own names. #}
+{% macro name_list(names) -%}
+    ('{{ names | join("', '") }}')
+{%- endmacro %}

@@ -77,8 +77,8 @@ outcomes as (
         '{{ reason }}' as empty_reason,
         {% for side in sides %}
         case
-            when {{ side }}_cell in ('{{ hits | join("', '") }}') then 1
-            when {{ side }}_cell in ('{{ misses | join("', '") }}') then 0
+            when {{ side }}_cell in {{ clinical_eval.name_list(hits) }} then 1
+            when {{ side }}_cell in {{ clinical_eval.name_list(misses) }} then 0
         end as {{ side }}_hit,
         {% endfor %}
         cell_n as n,
@@ -197,7 +197,7 @@ select
     ) }} as correlation,
     -- McNemar (1947), uncorrected.
     case
-        when metric in ('{{ same_denominator | join("', '") }}') and n > 0
+        when metric in {{ clinical_eval.name_list(same_denominator) }} and n > 0
             then coalesce(net_discordant / nullif(sqrt(squares_10 + squares_01), 0), 0)
     end as mcnemar_deviate
 from covaried

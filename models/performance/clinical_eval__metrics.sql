@@ -38,7 +38,7 @@ estimates as (
         numerator,
         denominator,
         unanswered,
-        {{ 'note' if part in ['score_metrics', 'calibration_metrics'] else clinical_eval.as_text('null') }} as note
+        {{ clinical_eval.as_text('null') if part in ['agreement_metrics', 'error_metrics'] else 'note' }} as note
     from {{ part }}
     {{ "where side = 'whole'" if part == 'agreement_metrics' }}
     {% if part == 'calibration_metrics' %}

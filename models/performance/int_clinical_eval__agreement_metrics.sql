@@ -48,12 +48,12 @@ sized as (
     from scaled
 ),
 
+{% set loss = clinical_eval.eased('1 - p', 'effective_n') %}
 bounded as (
     select
         sized.*,
         lowest + (1 - lowest) * {{ clinical_eval.wilson_lower('p', 'effective_n', 'z') }} as ci_lower,
-        1 - (1 - lowest) * {{ clinical_eval.wilson_lower(clinical_eval.eased('1 - p', 'effective_n'), 'effective_n', 'z') }}
-            as ci_upper
+        1 - (1 - lowest) * {{ clinical_eval.wilson_lower(loss, 'effective_n', 'z') }} as ci_upper
     from sized
 )
 

@@ -169,7 +169,7 @@ proportions as (
         test_strata.variance_factor,
         test_strata.z,
         case
-            when fractions.metric in ('{{ answered_only | join("', '") }}') then test_strata.unanswered
+            when fractions.metric in {{ clinical_eval.name_list(answered_only) }} then test_strata.unanswered
             else 0
         end as unanswered
     from fractions
@@ -194,5 +194,9 @@ select
     case when estimate is null then empty_reason end as undefined_reason,
     case when metric = 'f1' then 2 else 1 end * weighted_hits as numerator,
     case when metric = 'f1' then 2 else 1 end * weighted_hits + weighted_misses as denominator,
-    unanswered
+    unanswered,
+    case
+        when method = 'weighted logit' and least(weighted_hits / hit_scale, weighted_misses / miss_scale) < 4.999999
+            then 'a few heavily weighted charts could move this estimate: its limits may be too narrow'
+    end as note
 from proportions_estimated
