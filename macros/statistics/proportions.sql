@@ -41,7 +41,7 @@
     from {{ rows }}_scaled
 ),
 
-{{ rows }}_bounded as (
+{{ rows }}_bounded as {{ clinical_eval.computed_once() }} (
     select
         {{ rows }}_effective.*,
         {{ clinical_eval.wilson_lower(clinical_eval.eased('effective_p', 'effective_n'), 'effective_n', 'z') }} as effective_lower,
