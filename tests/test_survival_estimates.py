@@ -285,3 +285,20 @@ def test_every_figure_lies_within_its_limits_or_has_a_reason(rows, is_weighted, 
         assert not (
             (result["ci_lower"] > result["estimate"]) | (result["ci_upper"] < result["estimate"])
         ).any()
+
+
+@pytest.mark.parametrize(
+    "neighbour",
+    [
+        # Two are at risk on each day, and one dies: the curve halves 1,200 times.
+        {"time": np.arange(1200) + 2.0, "entry": np.arange(1200.0), "event": 1, "weight": 1.0},
+        {"time": np.arange(1200) + 2.0, "entry": np.nan, "event": 1, "weight": 1e9 / 3},
+    ],
+    ids=["vanishing", "heavy"],
+)
+def test_a_curve_is_untouched_by_the_cohort_that_shares_its_fit(neighbour):
+    small = pd.DataFrame({"time": [1.0, 2, 3, 4], "event": [1, 1, 0, 1], "weight": 0.1, "reference": 0})
+    curves = build(survival.curves, pd.concat([pd.DataFrame(neighbour).assign(reference=1), small]))
+    assert curves.query("cohort == 'TN'").survival.tolist() == pytest.approx(
+        [1, 0.75, 0.5, 0.5, 0], abs=1e-12
+    )

@@ -1,12 +1,14 @@
 """The cohorts of each variable, model and class."""
 
 from collections.abc import Iterator, Sequence
+from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
 
 from dbt_clinical_eval.frames import Run
+from dbt_clinical_eval.survival import product_limit
 from dbt_clinical_eval.survival.cells import Cells
 from dbt_clinical_eval.survival.estimate import Flags
 from dbt_clinical_eval.survival.kaplan_meier import Curve
@@ -45,15 +47,25 @@ class Cohorts:
             "reference_negative": not_reference,
             POPULATION: cells.in_population & predicted,
         }
-        self._curves: dict[str, Curve] = {}
+
+    @cached_property
+    def _curves(self) -> dict[str, Curve]:
+        risks = {
+            cohort: RiskSets(
+                self.cells,
+                members,
+                source="reference" if cohort == "reference_positive" else "ml",
+                is_weighted=self.cells.is_weighted and cohort != POPULATION,
+            )
+            for cohort, members in self.members.items()
+        }
+        heights = product_limit.heights(list(risks.values()))
+        return {
+            cohort: Curve(risk, survival, self.z)
+            for (cohort, risk), survival in zip(risks.items(), heights, strict=True)
+        }
 
     def curve(self, cohort: str) -> Curve:
-        if cohort not in self._curves:
-            source = "reference" if cohort == "reference_positive" else "ml"
-            is_weighted = self.cells.is_weighted and cohort != POPULATION
-            self._curves[cohort] = Curve(
-                RiskSets(self.cells, self.members[cohort], source, is_weighted), self.z
-            )
         return self._curves[cohort]
 
     def risk_sets(self, cohort: str) -> RiskSets:

@@ -1,41 +1,21 @@
-"""The Kaplan-Meier curve of a cohort, from lifelines, and its variance."""
+"""The Kaplan-Meier curve of a cohort, and its variance."""
 
-import warnings
-from functools import cached_property, lru_cache
-from threading import Lock
+from functools import cached_property
 
 import numpy as np
 
 from dbt_clinical_eval.survival.estimate import Floats
 from dbt_clinical_eval.survival.risk_sets import RiskSets, ratio, sum_before
 
-# dbt runs models in threads, and warnings.catch_warnings is not safe among them.
-_FIT_LOCK = Lock()
-
 
 class Curve:
     """Arrays have one element for each day of the grid."""
 
-    def __init__(self, risk: RiskSets, z: float) -> None:
+    def __init__(self, risk: RiskSets, survival: Floats, z: float) -> None:
         self.risk = risk
+        self.survival = survival
         self.z = z
         self.variance_name = "robust" if risk.is_weighted else "greenwood"
-
-    @cached_property
-    def survival(self) -> Floats:
-        risk = self.risk
-        has_events = risk.events > 0
-        # Whole counts decide where the curve reaches 0; sums of weights could miss it by a rounding error.
-        is_above_zero = ~np.logical_or.accumulate(has_events & (risk.events == risk.at_risk))
-        steps = has_events & is_above_zero
-        heights = np.ones(1)
-        if steps.any():
-            with _FIT_LOCK:
-                heights = np.append(
-                    1.0, _fit(risk.event_weight[steps].tobytes(), risk.risk_weight[steps].tobytes())
-                )
-        survival: Floats = heights[np.cumsum(steps)] * is_above_zero
-        return survival
 
     @cached_property
     def greenwood(self) -> Floats:
@@ -82,24 +62,3 @@ class Curve:
             now**2 * staying(squares) - 2 * now * staying(squares * at_entry) + staying(squares * at_entry**2)
         )
         return risk.cells.variance_factor * np.maximum(gone + present, 0) * (now > 0)
-
-
-@lru_cache(maxsize=2**14)
-def _fit(event_weight: bytes, risk_weight: bytes) -> Floats:
-    """Survival after each day with deaths. Cached, as four models and several cohorts share each curve."""
-    from lifelines import KaplanMeierFitter
-    from lifelines.exceptions import StatisticalWarning
-
-    deaths, at_risk = np.frombuffer(event_weight), np.frombuffer(risk_weight)
-    # Late entrants go in as negative censoring: given entry times, lifelines refuses a risk set that empties.
-    net_censored = at_risk - deaths - np.append(at_risk[1:], 0)
-    order = np.arange(len(deaths))
-    with warnings.catch_warnings(), np.errstate(all="ignore"):
-        warnings.simplefilter(
-            "ignore", StatisticalWarning
-        )  # about its variance under weights, which is not used
-        fitter = KaplanMeierFitter().fit(
-            np.tile(order, 2), np.repeat([1, 0], len(order)), weights=np.append(deaths, net_censored)
-        )
-    survival: Floats = fitter.survival_function_.to_numpy()[:, 0]
-    return survival
