@@ -1,4 +1,5 @@
-{# Stops the build when the study wants the Python models and dbt's environment cannot run them. #}
+{# Stops the build when the study wants the Python models and dbt's environment cannot run them,
+   and otherwise readies the runner. #}
 {% macro require_python() %}
     {% if execute and clinical_eval.uses('python') %}
         {% set wanted = clinical_eval.package_version() %}
@@ -12,5 +13,6 @@
                 ~ '", or set python: false in clinical_eval_study to build only the SQL tables.'
             ) %}
         {% endif %}
+        {% do runner.prepare() %}
     {% endif %}
 {% endmacro %}

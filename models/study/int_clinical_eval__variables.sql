@@ -1,5 +1,6 @@
 {{ clinical_eval.configure('working') }}
 {% do clinical_eval.check_study() %}
+{% do clinical_eval.require_python() %}
 
 with declared as (
     {{ clinical_eval.declared_variables() }}

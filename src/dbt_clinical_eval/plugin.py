@@ -1,5 +1,6 @@
 """Everything that reaches into dbt-core. dbt calls its plugin interface experimental, so it stays here."""
 
+import gc
 import traceback
 from collections.abc import Iterator
 from functools import partial
@@ -12,6 +13,8 @@ from dbt.plugins.manager import dbtPlugin
 from dbt_common.exceptions import DbtRuntimeError
 
 from dbt_clinical_eval import __version__
+
+ALLOCATIONS_PER_COLLECTION = 50_000
 
 _all_host_configs = BaseContextConfigGenerator._active_project_configs
 
@@ -34,6 +37,12 @@ class PythonRunner:
 
     def __init__(self, config: RuntimeConfig) -> None:
         self._config = config
+
+    def prepare(self) -> None:
+        """Look for garbage less often: at Python's default, that takes a tenth of a small build."""
+        young, *older = gc.get_threshold()
+        if 0 < young < ALLOCATIONS_PER_COLLECTION:
+            gc.set_threshold(ALLOCATIONS_PER_COLLECTION, *older)
 
     def run(self, compiled_code: str, path: str, relation: str) -> int:
         """Run a Python model in this process, store its frame as the new table `relation`, count the rows."""
