@@ -7,6 +7,8 @@ import yaml
 from host import one
 from reports import clinical_eval, without_libraries
 
+from dbt_clinical_eval.cli import scratch
+
 ODD = "=1+1 </script><i>{{ é }}"
 STUDY = {
     "predictions": "data/model.csv",
@@ -89,12 +91,25 @@ def test_an_input_is_never_overwritten(folder):
     assert "is an input" in done.stderr
 
 
-def test_the_next_run_adds_to_the_history(folder):
+def test_a_second_run_in_the_same_folder_is_refused(folder):
+    before = (folder / "out/results.duckdb").read_bytes()
+    with scratch.sole_use(folder / "out") as first:
+        done = run(folder)
+        assert first.is_dir()
+    assert done.returncode == 1
+    assert "another run" in done.stderr
+    assert (folder / "out/results.duckdb").read_bytes() == before
+
+
+def test_the_next_run_adds_to_the_history_and_clears_what_a_killed_run_left(folder):
+    (folder / "out" / scratch.SCRATCH).mkdir()
+    (folder / "out" / scratch.SCRATCH / "results.duckdb").write_text("half written")
     done = run(folder, acceptance=[])
     assert done.returncode == 0, done.stderr
     assert pd.read_csv(folder / "out/tables/history.csv").run_id.nunique() == 2
     assert "Sensitivity across runs" in (folder / "out/report.html").read_text(encoding="utf-8")
     assert sorted(path.name for path in (folder / "out").iterdir()) == [
+        scratch.LOCK,
         "logs",
         "report.html",
         "results.duckdb",

@@ -4,7 +4,6 @@ import shutil
 import sys
 from contextlib import suppress
 from pathlib import Path
-from tempfile import TemporaryDirectory
 
 import duckdb
 
@@ -15,6 +14,7 @@ from dbt_clinical_eval.cli.errors import CommandError, Exit, InputError
 from dbt_clinical_eval.cli.export import export_tables
 from dbt_clinical_eval.cli.files.quoting import identifier
 from dbt_clinical_eval.cli.files.reader import MISSING_MARKS, Reader
+from dbt_clinical_eval.cli.scratch import sole_use
 from dbt_clinical_eval.cli.study_file import StudyFile
 
 _REPORT, _TABLES, _REFUSED = "report.html", "tables", "refused"
@@ -23,22 +23,27 @@ _REPORT, _TABLES, _REFUSED = "report.html", "tables", "refused"
 def run(study: Path, folder: Path, csv: bool, encoding: str, decimal: str | None, min_count: int) -> Exit:
     file = StudyFile.read(study)
     _protect_inputs(file, folder)
-    folder.mkdir(parents=True, exist_ok=True)
-    database = folder / host.DATABASE
-    # The build works on a copy, so that a failure leaves the last results and their history whole.
-    with TemporaryDirectory(dir=folder, prefix=".build_") as scratch:
-        project = Path(scratch)
-        draft = project / host.DATABASE
-        _copy_database(database, draft)
-        with duckdb.connect(draft) as db:
-            db.execute("drop schema if exists inputs cascade")
-            missing = [mark for mark in MISSING_MARKS if mark not in file.spelled_values()]
-            loaded_study = inputs.load_all(file, Reader(db, project, encoding, missing), decimal, _progress)
-        host.write_project(project, loaded_study)
-        _progress("Building the result tables")
-        _build(project, folder)
-        draft.replace(database)
+    with sole_use(folder) as project:
+        _evaluate(file, project, folder, encoding, decimal)
+        return _write_outputs(folder, csv, min_count)
 
+
+def _evaluate(file: StudyFile, project: Path, folder: Path, encoding: str, decimal: str | None) -> None:
+    """Build on a copy of the database, so that a failure leaves the last results and their history whole."""
+    database, draft = folder / host.DATABASE, project / host.DATABASE
+    _copy_database(database, draft)
+    with duckdb.connect(draft) as db:
+        db.execute("drop schema if exists inputs cascade")
+        missing = [mark for mark in MISSING_MARKS if mark not in file.spelled_values()]
+        loaded_study = inputs.load_all(file, Reader(db, project, encoding, missing), decimal, _progress)
+    host.write_project(project, loaded_study)
+    _progress("Building the result tables")
+    _build(project, folder)
+    draft.replace(database)
+
+
+def _write_outputs(folder: Path, csv: bool, min_count: int) -> Exit:
+    database = folder / host.DATABASE
     _progress("Writing the report")
     with duckdb.connect(database, read_only=True) as db:
         warehouse = embedded_warehouse(db, host.RESULT_SCHEMA)
