@@ -16,7 +16,8 @@ _PALETTE = ["#0072b2", "#d55e00", "#009e73", "#cc79a7", "#e69f00", "#56b4e9", "#
 _GUIDE = "#8a939c"
 _WIDTH, _HEIGHT = 280, 220
 _UNIT = alt.Scale(domain=[0, 1])
-# A long label keeps its end, which names the stratum. The axis has one more tick than labels.
+# A long label keeps its end, which names the stratum, so no limit in pixels may cut it again.
+# The axis has one more tick than labels.
 _END_OF_LABEL = "truncate(datum.value || '', 40, 'left')"
 _SIGNALS = {"series": [], "drawn": [], "range": [0, 1], "joining": "linear"}  # each figure can set these
 _CONFIG = {
@@ -72,7 +73,7 @@ def _confusion() -> Any:
 def _forest() -> Any:
     rows = alt.Chart(ROWS).encode(
         y=alt.Y("label:N", sort=None, title=None).axis(
-            ticks=False, domain=False, grid=True, tickBand="extent", labelExpr=_END_OF_LABEL
+            ticks=False, domain=False, grid=True, tickBand="extent", labelExpr=_END_OF_LABEL, labelLimit=0
         ),
         yOffset=alt.YOffset("series:N", sort=None),
     )
