@@ -1,4 +1,5 @@
-# Each target sets up .venv itself. It needs Python 3.11 or later and make.
+# Each target sets up .venv itself. It needs make, and the Python that .python-version names.
+PYTHON_VERSION := $(shell cat .python-version)
 PYTHON := .venv/bin/python
 VENV_READY := .venv/ready
 CI_READY := .venv/ready-ci
@@ -28,19 +29,22 @@ bench: $(CI_READY)
 coverage: $(VENV_READY)
 	PYTHONPATH=tests $(PYTHON) -m benchmarks.coverage
 
-$(VENV_READY): requirements.txt pyproject.toml
-	python3 -m venv .venv
-	$(PYTHON) -m pip install --quiet --requirement requirements.txt
+# dcurves, which only tests and benchmarks use, is pure Python but declares no support past 3.13.
+INSTALL_PINS := $(PYTHON) -m pip install --quiet --ignore-requires-python --requirement
+
+$(VENV_READY): requirements.txt pyproject.toml .python-version
+	python$(PYTHON_VERSION) -m venv --clear .venv
+	$(INSTALL_PINS) requirements.txt
 	$(PYTHON) -m pip install --quiet --no-deps --editable .
 	touch $@
 
 $(CI_READY): requirements-ci.txt $(VENV_READY)
-	$(PYTHON) -m pip install --quiet --requirement requirements-ci.txt
+	$(INSTALL_PINS) requirements-ci.txt
 	touch $@
 
-COMPILE := .venv/bin/uv pip compile pyproject.toml --quiet --universal --python-version 3.11 --no-header --no-annotate
+COMPILE := .venv/bin/uv pip compile pyproject.toml --quiet --universal --python-version $(PYTHON_VERSION) --no-header --no-annotate
 pins: $(CI_READY)
-	$(COMPILE) --all-extras --group test --group ci --output-file requirements-ci.txt
+	$(COMPILE) --upgrade --all-extras --group test --group ci --output-file requirements-ci.txt
 	$(COMPILE) --extra duckdb --extra postgres --group test --constraint requirements-ci.txt --output-file requirements.txt
 
 include tests/engines/engines.mk

@@ -12,7 +12,8 @@ import studies
 from host import ROOT, one
 from projects import ENVIRONMENT, Project, errors, finish, on, start_dbt
 
-OUTSIDE = {**ENVIRONMENT, "PYTHONPATH": ""}
+# PYENV_VERSION lets pyenv, where it is in use, find the Python that dbt-core 1.11 needs.
+OUTSIDE = {**ENVIRONMENT, "PYTHONPATH": "", "PYENV_VERSION": "3.13"}
 
 
 def run(*command, cwd=None):
@@ -49,8 +50,8 @@ def wheel(repository, tmp_path_factory):
 class Installation:
     """A new environment, and a host project that takes the package from git."""
 
-    def __init__(self, engine, folder, repository, simulate=studies.small):
-        run(sys.executable, "-m", "venv", folder / "venv")
+    def __init__(self, engine, folder, repository, simulate=studies.small, python=sys.executable):
+        run(python, "-m", "venv", folder / "venv")
         self.python = folder / "venv/bin/python"
         study, inputs = simulate()
         self.project = Project(engine, folder / "host", study, **inputs)
@@ -81,20 +82,20 @@ def test_each_extra_is_enough_to_build(engine, source, repository, wheel, tmp_pa
     url = wheel.as_uri() if source == "wheel" else f"git+{repository.as_uri()}@test"
     user.install(f"dbt-clinical-eval[{engine.name}] @ {url}")
     user.dbt("deps")
-    assert "dbt=1.11." in user.dbt("build", "--warn-error", "--select", "+clinical_eval__calibration_bins")
+    assert "dbt=1.12." in user.dbt("build", "--warn-error", "--select", "+clinical_eval__calibration_bins")
     assert user.project.table("calibration_bins").query("binning == 'equal_width'").events.sum() == 20
 
 
 @on("duckdb", "postgres")
-def test_the_bare_distribution_works_with_the_users_own_dbt_1_12(
+def test_the_bare_distribution_works_with_the_users_own_dbt_1_11(
     engine, repository, wheel, reference, tmp_path
 ):
-    user = Installation(engine, tmp_path, repository, studies.awkward)
-    user.install("dbt-core==1.12.0", f"dbt-{engine.name}", "--only-binary", "dbt-core-experimental-parser")
+    user = Installation(engine, tmp_path, repository, studies.awkward, "python3.13")
+    user.install("dbt-core>=1.11,<1.12", f"dbt-{engine.name}")
     user.install(wheel)
     user.project.configure(models={"+materialized": "view"})
     user.dbt("deps")
-    assert "dbt=1.12.0" in user.dbt("build", "--warn-error")
+    assert "dbt=1.11." in user.dbt("build", "--warn-error")
     for name in ("metrics", "survival_summary"):
         assert compare.differences(reference.table(name), user.project.table(name)) == []
 
@@ -103,7 +104,7 @@ def test_the_bare_distribution_works_with_the_users_own_dbt_1_12(
 def test_without_the_distribution_and_then_with_it(engine, repository, tmp_path):
     user = Installation(engine, tmp_path, repository)
     project = user.project
-    user.install("dbt-core>=1.11,<1.12", "dbt-postgres")
+    user.install("dbt-core==1.12.0", "dbt-postgres", "--only-binary", "dbt-core-experimental-parser")
     user.dbt("deps")
 
     project.configure(python=False, models={"+materialized": "table", "+grants": {"select": ["reporter"]}})
