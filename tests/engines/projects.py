@@ -185,6 +185,7 @@ class Project:
         profile = {"target": "test", "outputs": {"test": engine.prepare(self.schema)}}
         self.write("profiles.yml", {"clinical_eval": profile})
         if study:
+            self.write("packages.yml", {"packages": [{"local": str(ROOT)}]})
             tables = [{"name": name} for name in inputs]
             source = {"name": "inputs", "schema": f"{self.schema}_inputs", "tables": tables}
             self.write("models/sources.yml", {"sources": [source]} if inputs else {})

@@ -23,6 +23,7 @@ def write_project(folder: Path, study: dict[str, Any]) -> None:
             "flags": {"send_anonymous_usage_stats": False},
             "vars": {"clinical_eval_study": study},
         },
+        "packages.yml": {"packages": [{"local": package.INSTALLED_AT}]},
         "profiles.yml": {"embedded": {"target": "duckdb", "outputs": {"duckdb": output}}},
         "models/inputs.yml": {"sources": [{"name": "inputs", "tables": tables}]},
     }

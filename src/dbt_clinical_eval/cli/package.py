@@ -3,6 +3,7 @@
 import shutil
 from pathlib import Path
 
+INSTALLED_AT = "dbt_packages/clinical_eval"
 _DISTRIBUTION = Path(__file__).resolve().parents[1]
 _FOLDERS = ("macros", "models", "python_models")
 
@@ -15,7 +16,7 @@ def root() -> Path:
 
 def install(project: Path) -> None:
     """Put the package where `dbt deps` would."""
-    destination = project / "dbt_packages" / "clinical_eval"
+    destination = project / INSTALLED_AT
     for folder in _FOLDERS:
         shutil.copytree(root() / folder, destination / folder)
     shutil.copyfile(root() / "dbt_project.yml", destination / "dbt_project.yml")
